@@ -1,0 +1,55 @@
+# Every library: the installed package where it is new enough, else the pinned upstream release.
+include(FetchContent)
+find_package(Threads REQUIRED)
+
+set(GPUCENSUS_HEADERS ${PROJECT_SOURCE_DIR}/.deps/include CACHE PATH
+    "A folder with header-only packages that the system lacks")
+
+# Defines deps::NAME for a header-only library. VERSION_PATTERN finds the version in HEADER, and a
+# copy older than MINIMUM is passed over. INCLUDE is the header folder within the upstream source.
+function(gpucensus_header_library name)
+  cmake_parse_arguments(arg "" "HEADER;VERSION_PATTERN;MINIMUM;GIT;TAG;INCLUDE" "" ${ARGN})
+  find_path(folder ${arg_HEADER} HINTS ${GPUCENSUS_HEADERS} NO_CACHE CMAKE_FIND_ROOT_PATH_BOTH)
+  if(folder AND arg_MINIMUM)
+    file(STRINGS ${folder}/${arg_HEADER} line REGEX "${arg_VERSION_PATTERN}")
+    string(REGEX MATCH "${arg_VERSION_PATTERN}" line "${line}")
+    if(CMAKE_MATCH_1 VERSION_LESS arg_MINIMUM)
+      message(STATUS "${name} ${CMAKE_MATCH_1} in ${folder} is older than ${arg_MINIMUM}: not used")
+      set(folder NOTFOUND)
+    endif()
+  endif()
+  if(NOT folder)
+    message(STATUS "Fetching ${name} ${arg_TAG} from ${arg_GIT}")
+    FetchContent_Declare(${name} GIT_REPOSITORY ${arg_GIT} GIT_TAG ${arg_TAG} SOURCE_SUBDIR headers-only)
+    FetchContent_MakeAvailable(${name})
+    set(folder ${${name}_SOURCE_DIR}/${arg_INCLUDE})
+  endif()
+  add_library(deps::${name} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(deps::${name} INTERFACE ${folder})
+endfunction()
+
+gpucensus_header_library(json HEADER nlohmann/json.hpp
+  GIT https://github.com/nlohmann/json TAG v3.11.3 INCLUDE include)
+gpucensus_header_library(fmt HEADER fmt/format.h
+  GIT https://github.com/fmtlib/fmt TAG 10.2.1 INCLUDE include)
+target_compile_definitions(deps::fmt INTERFACE FMT_HEADER_ONLY)
+gpucensus_header_library(cli11 HEADER CLI/CLI.hpp
+  GIT https://github.com/CLIUtils/CLI11 TAG v2.4.2 INCLUDE include)
+
+# Older releases lack body and header limits. The header alone is used, so no codec is compiled in.
+gpucensus_header_library(httplib HEADER httplib.h
+  VERSION_PATTERN "define CPPHTTPLIB_VERSION \"([0-9.]+)\"" MINIMUM 0.43.2
+  GIT https://github.com/yhirose/cpp-httplib TAG b8fe69e4e892ec394ca8de27ab2fe219008690b6 INCLUDE .)
+target_link_libraries(deps::httplib INTERFACE Threads::Threads)
+
+if(GPUCENSUS_PROBE)
+  gpucensus_header_library(opencl HEADER CL/cl_ext.h
+    GIT https://github.com/KhronosGroup/OpenCL-Headers TAG v2023.02.06 INCLUDE .)
+  target_compile_definitions(deps::opencl INTERFACE CL_TARGET_OPENCL_VERSION=300
+    CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+endif()
+
+if(GPUCENSUS_TESTS)
+  gpucensus_header_library(doctest HEADER doctest/doctest.h
+    GIT https://github.com/doctest/doctest TAG v2.4.11 INCLUDE .)
+endif()

@@ -1,0 +1,5 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(gpucensus_schema STATIC ${sources})
+target_include_directories(gpucensus_schema PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(gpucensus_schema PUBLIC deps::json deps::fmt)
+target_compile_definitions(gpucensus_schema PUBLIC GPUCENSUS_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,1 @@
+gpucensus_test(schema)
