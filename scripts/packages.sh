@@ -1,0 +1,24 @@
+# shellcheck shell=bash
+# The Debian and Ubuntu packages that scripts/setup installs, by purpose.
+# A name that ends in "?" is passed over where the distribution lacks it: CMake then fetches that
+# library, or the tests that need it skip.
+
+# shellcheck disable=SC2034
+declare -A packages=(
+  # Compiling the probe and the registry.
+  [build]="g++ cmake ninja-build git ca-certificates
+           nlohmann-json3-dev libfmt-dev libcli11-dev? libpugixml-dev libstb-dev? libssl-dev
+           opencl-c-headers libsqlite3-dev libsqlitecpp-dev? libzstd-dev zlib1g-dev"
+
+  # Surveying: the ICD loader, and a driver for machines that have none.
+  [run]="ocl-icd-libopencl1"
+  [pocl]="pocl-opencl-icd"
+
+  [test]="doctest-dev ocl-icd-opencl-dev pocl-opencl-icd clinfo oclgrind curl openssl
+          libopencv-imgproc-dev libopencv-features2d-dev chromium?"
+
+  # Where the machine has no Node.js from elsewhere.
+  [node]="nodejs npm"
+
+  [lint]="clang-format-22 clang-tidy-22 shellcheck"
+)
