@@ -1,0 +1,83 @@
+// The rule language of `check`, profiles and the registry. docs/rules.md describes it.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "schema/rules/evidence.hpp"
+#include "schema/rules/term.hpp"
+
+namespace gpucensus {
+
+inline constexpr std::size_t kMaxRules = 64;
+inline constexpr std::size_t kMaxRuleLength = 512;  // in bytes
+inline constexpr std::size_t kMaxProfileBytes = 65536;
+
+// A bad rule or profile. The message quotes it, names the cause and suggests a spelling where one is near.
+class InvalidRule : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+enum class Verdict { yes, unknown, no };  // from best to worst
+constexpr auto names_of(Verdict) { return std::array{"yes", "unknown", "no"}; }
+
+// Met when any of its terms is.
+struct Rule {
+  std::string text;
+  std::vector<Term> terms;
+};
+
+Rule parse_rule(std::string_view text);
+Verdict evaluate(const Rule& rule, const Evidence& evidence);
+
+// What the evidence says on the rule's subject, as in "version is 1.1".
+std::string describe(const Rule& rule, const Evidence& evidence);
+
+// `gpus` puts `type=gpu` first unless a rule names `type`: for `check`, profiles and allow-lists.
+enum class Scope { gpus, any_device };
+
+// Throws InvalidRule, as parse_rule does.
+std::vector<Rule> parse_rules(std::span<const std::string> texts, Scope scope);
+
+struct Decision {
+  Verdict verdict = Verdict::yes;
+  const Rule* rule = nullptr;  // the first that says no, else the first without evidence; null for yes
+};
+
+// One device must meet all the rules.
+Decision decide(std::span<const Rule> rules, const Evidence& evidence);
+
+// As in "version>=1.2: version is 1.1". It builds a string, so ask only for what is shown.
+std::string explain(const Decision& decision, const Evidence& evidence);
+
+struct ReportDecision {
+  Verdict verdict = Verdict::no;
+  const Device* device = nullptr;  // the one that came closest; null when the runtimes alone decide
+  const Rule* rule = nullptr;
+  std::string reason;
+};
+
+// Whether some device of the report meets all the rules.
+ReportDecision decide(std::span<const Rule> rules, const Report& report);
+
+struct Profile {
+  std::string id;  // a shipped profile's short name, as in `opencl-image-pipeline`
+  std::string name;
+  std::string description;
+  std::vector<std::string> require;
+};
+
+// Throws InvalidRule, also for a bad rule inside it.
+Profile parse_profile(std::string_view json);
+
+std::span<const Profile> shipped_profiles();
+// Throws InvalidRule when there is none of that id.
+const Profile& shipped_profile(std::string_view id);
+
+}  // namespace gpucensus
