@@ -42,6 +42,22 @@ gpucensus_header_library(httplib HEADER httplib.h
   GIT https://github.com/yhirose/cpp-httplib TAG b8fe69e4e892ec394ca8de27ab2fe219008690b6 INCLUDE .)
 target_link_libraries(deps::httplib INTERFACE Threads::Threads)
 
+# Linked statically, so that the probe stays one file to copy.
+if(GPUCENSUS_XML)
+  add_library(deps::pugixml INTERFACE IMPORTED GLOBAL)
+  find_library(PUGIXML_LIBRARY NAMES libpugixml.a pugixml)
+  find_path(PUGIXML_HEADERS pugixml.hpp)
+  if(PUGIXML_LIBRARY AND PUGIXML_HEADERS)
+    target_include_directories(deps::pugixml INTERFACE ${PUGIXML_HEADERS})
+    target_link_libraries(deps::pugixml INTERFACE ${PUGIXML_LIBRARY})
+  else()
+    gpucensus_header_library(pugixml_source HEADER pugixml.cpp
+      GIT https://github.com/zeux/pugixml TAG v1.14 INCLUDE src)
+    target_link_libraries(deps::pugixml INTERFACE deps::pugixml_source)
+    target_compile_definitions(deps::pugixml INTERFACE PUGIXML_HEADER_ONLY)
+  endif()
+endif()
+
 if(GPUCENSUS_PROBE)
   gpucensus_header_library(opencl HEADER CL/cl_ext.h
     GIT https://github.com/KhronosGroup/OpenCL-Headers TAG v2023.02.06 INCLUDE .)

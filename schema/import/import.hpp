@@ -10,7 +10,7 @@
 
 namespace gpucensus {
 
-inline constexpr std::size_t kMaxImportBytes = std::size_t{4} << 20;
+inline constexpr std::size_t kMaxImportBytes = std::size_t{2} << 20;
 
 // These tools print no date, and importing a file again must give the same bytes. So this is every
 // import's `created`, and it means "unknown".

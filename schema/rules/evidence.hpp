@@ -28,6 +28,8 @@ constexpr auto names_of(Field) {
 // Enumerators go by their names. Monostate and the empty string both mean unknown.
 using Fact = std::variant<std::monostate, bool, double, std::string_view>;
 
+constexpr bool is_known(const Fact& fact) { return fact != Fact() && fact != Fact(std::string_view()); }
+
 // Views and pointers that these return must last as long as the Evidence does. Evaluating allocates nothing.
 class Evidence {
  public:

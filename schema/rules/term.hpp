@@ -30,4 +30,10 @@ struct Term {
   bool negated = false;
 };
 
+// An OpenCL extension or property is not unknown on a CUDA device: it is not there. And the other way round.
+inline bool is_of_another_api(const Term& term, const Evidence& evidence) {
+  const Fact api = evidence.field(Field::api);
+  return is_known(api) && api != Fact(name_of(term.api));
+}
+
 }  // namespace gpucensus
