@@ -14,14 +14,16 @@ function(gpucensus_embed target function)
     string(APPEND rows "      {\"${name}\", {${symbol}, ${symbol}_end}},\n")
     list(APPEND paths ${path})
   endforeach()
+  list(LENGTH paths count)
   set(source ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
   file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [[
+#include <array>
 #include "schema/embedded.hpp"
 @blobs@
 namespace gpucensus {
 std::span<const EmbeddedFile> @function@() {
-  static const EmbeddedFile files[] = {
-@rows@  };
+  static const std::array<EmbeddedFile, @count@> files{{
+@rows@  }};
   return files;
 }
 }

@@ -1,0 +1,174 @@
+// Memory, launches and timing on a CUDA device, all on the default stream.
+#include "probe/backends/cuda/session.hpp"
+
+#include <array>
+#include <bit>
+
+#include "probe/backends/cuda/program.hpp"
+#include "probe/backends/limits.hpp"
+
+namespace gpucensus::cuda {
+namespace {
+
+struct DeviceMemory : Buffer {
+  Address address = 0;
+};
+
+Address address_of(const Buffer& buffer) { return static_cast<const DeviceMemory&>(buffer).address; }
+
+class Allocation : public DeviceMemory {
+ public:
+  Allocation(const Functions& cu, std::size_t size_bytes) : memory_(cu.cuMemFree) {
+    cu.require(cu.cuMemAlloc(memory_.receive(), size_bytes), "cuMemAlloc");
+    address = memory_.get();
+  }
+
+ private:
+  Owned<Address> memory_;
+};
+
+class CudaPinned : public PinnedMemory {
+ public:
+  CudaPinned(const Functions& cu, std::size_t size_bytes)
+      : memory_(cu.cuMemFreeHost), size_bytes_(size_bytes) {
+    cu.require(cu.cuMemHostAlloc(memory_.receive(), size_bytes, kHostAllocDeviceMap), "cuMemHostAlloc");
+    cu.require(cu.cuMemHostGetDevicePointer(&view_.address, memory_.get(), 0), "cuMemHostGetDevicePointer");
+  }
+  std::span<std::byte> bytes() override { return {static_cast<std::byte*>(memory_.get()), size_bytes_}; }
+  Buffer* device_view() override { return &view_; }
+
+ private:
+  Owned<void*> memory_;
+  std::size_t size_bytes_;
+  DeviceMemory view_;
+};
+
+class CudaTexture : public Texture {
+ public:
+  CudaTexture(const Functions& cu, Extent size, const Buffer& texels)
+      : array_(cu.cuArrayDestroy), object_(cu.cuTexObjectDestroy) {
+    const ArrayDescriptor layout{size.x, size.y, kFormatUint32, 4};
+    cu.require(cu.cuArrayCreate(array_.receive(), &layout), "cuArrayCreate");
+    const std::size_t row_bytes = size.x * 4 * sizeof(std::uint32_t);
+    const Copy2D copy{{.memory_type = kMemoryDevice, .device = address_of(texels), .pitch = row_bytes},
+                      {.memory_type = kMemoryArray, .array = array_.get()},
+                      row_bytes,
+                      size.y};
+    cu.require(cu.cuMemcpy2D(&copy), "cuMemcpy2D");
+    ResourceDescriptor resource{.reserved = {}};
+    resource.array = array_.get();
+    const TextureDescriptor sampling{.flags = kReadAsInteger};
+    cu.require(cu.cuTexObjectCreate(object_.receive(), &resource, &sampling, nullptr), "cuTexObjectCreate");
+  }
+  TextureObject object() const { return object_.get(); }
+
+ private:
+  Owned<Handle> array_;
+  Owned<TextureObject> object_;
+};
+
+// An argument's bits. The driver copies the low bytes that the kernel declares.
+struct Bits {
+  std::uint64_t operator()(const Buffer* buffer) const { return address_of(*buffer); }
+  std::uint64_t operator()(const Texture* texture) const {
+    return static_cast<const CudaTexture*>(texture)->object();
+  }
+  std::uint64_t operator()(std::uint32_t value) const { return value; }
+  std::uint64_t operator()(std::int32_t value) const { return static_cast<std::uint32_t>(value); }
+  std::uint64_t operator()(float value) const { return std::bit_cast<std::uint32_t>(value); }
+};
+
+class CudaSession : public Session {
+ public:
+  CudaSession(const Functions& cu, int id, const Device& device)
+      : cu_(cu),
+        arch_(limits_of(device).nvidia_arch),
+        context_(cu.cuCtxDestroy),
+        start_(cu.cuEventDestroy),
+        end_(cu.cuEventDestroy) {
+    cu.require(cu.cuCtxCreate(context_.receive(), kContextMapsHost, id), "cuCtxCreate");
+    cu.require(cu.cuEventCreate(start_.receive(), 0), "cuEventCreate");
+    cu.require(cu.cuEventCreate(end_.receive(), 0), "cuEventCreate");
+  }
+
+  Properties late_properties() override { return {}; }
+
+  std::unique_ptr<Program> build(const ProgramSource& source) override {
+    return build_program(cu_, arch_, source);
+  }
+
+  std::unique_ptr<Buffer> allocate(std::size_t size_bytes) override {
+    return std::make_unique<Allocation>(cu_, size_bytes);
+  }
+
+  std::unique_ptr<PinnedMemory> allocate_pinned(std::size_t size_bytes) override {
+    return std::make_unique<CudaPinned>(cu_, size_bytes);
+  }
+
+  std::unique_ptr<Texture> make_texture(Extent size, const Buffer& texels) override {
+    auto texture = std::make_unique<CudaTexture>(cu_, size, texels);
+    finish();
+    return texture;
+  }
+
+  void write(Buffer& to, std::size_t offset, std::span<const std::byte> from) override {
+    cu_.require(cu_.cuMemcpyHtoD(address_of(to) + offset, from.data(), from.size()), "cuMemcpyHtoD");
+    finish();  // from pageable memory the call returns once the bytes are staged
+  }
+
+  void read(const Buffer& from, std::size_t offset, std::span<std::byte> to) override {
+    cu_.require(cu_.cuMemcpyDtoH(to.data(), address_of(from) + offset, to.size()), "cuMemcpyDtoH");
+  }
+
+  void copy(Buffer& buffer, std::size_t to_offset, std::size_t size_bytes) override {
+    cu_.require(cu_.cuMemcpyDtoD(address_of(buffer) + to_offset, address_of(buffer), size_bytes),
+                "cuMemcpyDtoD");
+  }
+
+  bool map(Buffer&, std::size_t, Access, const std::function<void(std::span<std::byte>)>&) override {
+    return false;
+  }
+
+  void launch(Kernel& kernel, Extent groups, Extent group, Arguments arguments) override {
+    constexpr std::size_t kMostArguments = 16;
+    std::array<std::uint64_t, kMostArguments> values{};
+    std::array<void*, kMostArguments> pointers{};
+    std::size_t index = 0;
+    for (const Argument& argument : arguments) {
+      values.at(index) = std::visit(Bits(), argument);
+      pointers[index] = &values[index];
+      ++index;
+    }
+    const auto side = [](std::size_t count) { return static_cast<unsigned>(count); };
+    cu_.require(cu_.cuLaunchKernel(static_cast<CudaKernel&>(kernel).handle, side(groups.x), side(groups.y), 1,
+                                   side(group.x), side(group.y), 1, 0, nullptr, pointers.data(), nullptr),
+                "cuLaunchKernel");
+  }
+
+  void finish() override { cu_.require(cu_.cuStreamSynchronize(nullptr), "cuStreamSynchronize"); }
+
+  std::optional<Seconds> run_timed(int repeats, const std::function<void()>& step) override {
+    cu_.require(cu_.cuEventRecord(start_.get(), nullptr), "cuEventRecord");
+    for (int i = 0; i < repeats; ++i) step();
+    cu_.require(cu_.cuEventRecord(end_.get(), nullptr), "cuEventRecord");
+    finish();
+    float milliseconds = 0;
+    if (cu_.cuEventElapsedTime(&milliseconds, start_.get(), end_.get()) != 0) return std::nullopt;
+    return Seconds(milliseconds / 1e3);
+  }
+
+ private:
+  const Functions& cu_;
+  int arch_;
+  Owned<Handle> context_;
+  Owned<Handle> start_;
+  Owned<Handle> end_;
+};
+
+}  // namespace
+
+std::unique_ptr<Session> open_session(const Functions& cu, int id, const Device& device) {
+  return std::make_unique<CudaSession>(cu, id, device);
+}
+
+}  // namespace gpucensus::cuda

@@ -1,0 +1,41 @@
+// The part of the kernel dialect that reads the same in both APIs. NVIDIA's OpenCL takes inline PTX too.
+
+// In a launch along one line, which the host folds into rows.
+#define GROUP (GROUP_Y * GROUPS_ACROSS + GROUP_X)
+#define GROUPS (GROUPS_DOWN * GROUPS_ACROSS)
+#define ITEM (GROUP * GROUP_WIDTH + LOCAL_X)
+
+#define FOR(index, count) UNROLL for (int index = 0; index < (count); ++index)
+
+// Lane `index` of a vector variable.
+#define LANE(type, vector, index) (((type*)&(vector))[index])
+
+#define BYTE(word, index) (((word) >> (8 * (index))) & 255u)
+
+// Four of the eight bytes of `low` and `high`, each chosen by one hexadecimal digit of `choice`.
+INLINE uint permute(uint low, uint high, uint choice) {
+  uint word = 0;
+#if NVIDIA_ARCH
+  asm("prmt.b32 %0, %1, %2, %3;" : "=r"(word) : "r"(low), "r"(high), "r"(choice));
+#else
+  FOR(i, 4) word |= BYTE((choice >> (4 * i)) & 4 ? high : low, (choice >> (4 * i)) & 3) << (8 * i);
+#endif
+  return word;
+}
+
+// The lesser and the greater in each 16-bit half of a word.
+#if NVIDIA_ARCH >= 900
+#define ON_HALVES(op, a, b) asm(#op ".u16x2 %0, %0, %1;" : "+r"(a) : "r"(b))
+#elif NVIDIA_ARCH
+#define ON_HALVES(op, a, b) asm("v" #op "2.u32.u32.u32 %0, %0, %1, %0;" : "+r"(a) : "r"(b))
+#else
+#define ON_HALVES(op, a, b) a = as_uint(op(as_ushort2(a), as_ushort2(b)))
+#endif
+INLINE uint min_halves(uint a, uint b) {
+  ON_HALVES(min, a, b);
+  return a;
+}
+INLINE uint max_halves(uint a, uint b) {
+  ON_HALVES(max, a, b);
+  return a;
+}

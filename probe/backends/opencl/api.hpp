@@ -1,0 +1,46 @@
+// The OpenCL 1.1 entry points that the probe calls, bound at run time.
+#pragma once
+
+#include <CL/cl.h>
+
+#include <memory>
+#include <string>
+#include <type_traits>
+
+#include "probe/backends/shared_library.hpp"
+
+// clang-format off
+#define GPUCENSUS_OPENCL_FUNCTIONS(F) \
+  F(clGetPlatformIDs) F(clGetPlatformInfo) F(clGetDeviceIDs) F(clGetDeviceInfo) \
+  F(clCreateContext) F(clReleaseContext) F(clCreateCommandQueue) F(clReleaseCommandQueue) F(clFinish) \
+  F(clCreateBuffer) F(clCreateImage2D) F(clReleaseMemObject) F(clGetSupportedImageFormats) \
+  F(clCreateProgramWithSource) F(clBuildProgram) F(clGetProgramBuildInfo) F(clReleaseProgram) \
+  F(clCreateKernel) F(clGetKernelWorkGroupInfo) F(clSetKernelArg) F(clReleaseKernel) \
+  F(clEnqueueReadBuffer) F(clEnqueueWriteBuffer) F(clEnqueueCopyBuffer) F(clEnqueueCopyBufferToImage) \
+  F(clEnqueueMapBuffer) F(clEnqueueUnmapMemObject) F(clEnqueueNDRangeKernel) \
+  F(clGetEventInfo) F(clGetEventProfilingInfo) F(clReleaseEvent)
+// clang-format on
+
+namespace gpucensus::opencl {
+
+struct Functions {
+  // Throws DriverUnavailable if one of them is missing.
+  explicit Functions(const SymbolLookup& lookup);
+
+#define DECLARE(name) decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
+  GPUCENSUS_OPENCL_FUNCTIONS(DECLARE)
+#undef DECLARE
+
+  // Only an ICD loader has this one.
+  cl_int (*clGetICDLoaderInfoOCLICD)(cl_uint, std::size_t, void*, std::size_t*) = nullptr;
+};
+
+template <class Handle>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, cl_int (*)(Handle)>;
+
+std::string error_name(cl_int code);
+
+// Throws OutOfMemory or Failure unless the call succeeded.
+void require(cl_int code, const char* call);
+
+}  // namespace gpucensus::opencl

@@ -1,0 +1,12 @@
+// The OpenCL back end.
+#pragma once
+
+#include "probe/backends/backend.hpp"
+#include "probe/backends/shared_library.hpp"
+
+namespace gpucensus::opencl {
+
+// Takes an ICD loader or a vendor's library. Throws DriverUnavailable if it yields no device.
+std::unique_ptr<Backend> load(const SymbolLookup& lookup);
+
+}  // namespace gpucensus::opencl

@@ -1,0 +1,50 @@
+// The kernel dialect in OpenCL C 1.1. The host defines IS_CPU, NVIDIA_ARCH and LOCAL_BYTES.
+
+#define KERNEL __kernel
+#define INLINE inline __attribute__((always_inline))
+#if __OPENCL_C_VERSION__ >= 120
+#undef INLINE
+#define INLINE static inline __attribute__((always_inline))
+#endif
+#define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
+
+// Parameters, which never overlap.
+#define IN(type) __global const type* restrict
+#define OUT(type) __global type* restrict
+#define TABLE(type) __constant type* restrict
+#define GLOBAL __global
+#define SHARED __local  // declares on-chip memory
+#define LOCAL __local   // qualifies a pointer to it
+
+#define GLOBAL_X ((uint)get_global_id(0))
+#define GLOBAL_Y ((uint)get_global_id(1))
+#define LOCAL_X ((uint)get_local_id(0))
+#define LOCAL_Y ((uint)get_local_id(1))
+#define GROUP_X ((uint)get_group_id(0))
+#define GROUP_Y ((uint)get_group_id(1))
+#define GROUP_WIDTH ((uint)get_local_size(0))
+#define GROUP_HEIGHT ((uint)get_local_size(1))
+#define GROUPS_ACROSS ((uint)get_num_groups(0))
+#define GROUPS_DOWN ((uint)get_num_groups(1))
+
+#define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+#define GLOBAL_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)  // still within one group
+
+#define TEXTURE __read_only image2d_t
+#define SAMPLER \
+  __constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST
+#define read_texel(texture, x, y) read_imageui(texture, nearest, (int2)(x, y))
+
+#define fast_exp2 native_exp2
+#define to_byte(value) ((uint)convert_uchar_sat_rte(value))
+
+// VECTOR(float, 4) is float4, and VECTOR(float, 1) is float. A cast to it repeats a scalar.
+#define VECTOR(type, lanes) VECTOR_##lanes(type)
+#define VECTOR_1(type) type
+#define VECTOR_2(type) type##2
+#define VECTOR_4(type) type##4
+#define VECTOR_8(type) type##8
+#define VECTOR_16(type) type##16
+
+#include "dialect.h"

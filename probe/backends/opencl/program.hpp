@@ -1,0 +1,21 @@
+// OpenCL programs and their kernels.
+#pragma once
+
+#include "probe/backends/backend.hpp"
+#include "probe/backends/opencl/api.hpp"
+
+namespace gpucensus::opencl {
+
+struct OpenClKernel : Kernel {
+  OpenClKernel(Owned<cl_kernel> kernel, std::size_t most_items)
+      : handle(std::move(kernel)), limit(most_items) {}
+  std::size_t group_limit() const override { return limit; }
+
+  Owned<cl_kernel> handle;
+  std::size_t limit;
+};
+
+std::unique_ptr<Program> build_program(const Functions& cl, cl_context context, cl_device_id device,
+                                       const ProgramSource& source);
+
+}  // namespace gpucensus::opencl
