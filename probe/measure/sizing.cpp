@@ -1,0 +1,39 @@
+// The growth rule.
+#include "probe/measure/sizing.hpp"
+
+#include <algorithm>
+
+namespace gpucensus {
+
+Fit fit(const Sizing& sizing, std::size_t start, const std::function<Seconds(std::size_t)>& time_at) {
+  constexpr std::size_t kLargestStep = 16;
+  constexpr double kStillRising = 1.15;
+  std::size_t amount = start;
+  std::size_t largest = sizing.largest;
+  Seconds time = time_at(amount);
+  for (bool rising = false;;) {
+    const auto too_small = [&](std::size_t factor) {
+      return time * factor < sizing.goal || amount * factor < std::min(sizing.uncached, sizing.largest);
+    };
+    // A launch whose time is mostly overhead grows by less than predicted, so this errs on the safe side.
+    const auto allowed = [&](std::size_t factor) {
+      return amount <= largest / factor && time * factor <= kLongestLaunch;
+    };
+    if (!too_small(1) && !rising) return {amount, time, false};
+    if (!allowed(2)) return {amount, time, amount <= sizing.largest / 2};
+
+    std::size_t factor = 2;
+    while (factor < kLargestStep && too_small(factor) && allowed(2 * factor)) factor *= 2;
+    try {
+      const Seconds grown = time_at(amount * factor);
+      rising = time * factor > kStillRising * grown;
+      amount *= factor;
+      time = grown;
+    } catch (const OutOfMemory&) {
+      largest = amount * factor / 2;
+      time = time_at(amount);
+    }
+  }
+}
+
+}  // namespace gpucensus

@@ -1,0 +1,31 @@
+// Grows a problem until it fits the device. Knows nothing of devices.
+#pragma once
+
+#include <functional>
+
+#include "probe/backends/backend.hpp"
+
+namespace gpucensus {
+
+// Phones reset a GPU that runs one launch for 100 ms or more.
+inline constexpr Seconds kLongestLaunch = std::chrono::milliseconds(50);
+
+// Amounts are in the workload's own measure, and grow by powers of two.
+struct Sizing {
+  std::size_t smallest = 1;
+  std::size_t largest = 1;
+  std::size_t uncached = 0;                     // below this, caches would flatter the figure
+  Seconds goal = std::chrono::milliseconds(1);  // below this, starting and ending a launch would show
+};
+
+struct Fit {
+  std::size_t amount;
+  Seconds time;    // of one launch
+  bool shortened;  // the device is too slow, or memory too short, for the size that the figure calls for
+};
+
+// `time_at` loads that amount and times one launch; it may throw OutOfMemory. Its last call is for the
+// amount returned.
+Fit fit(const Sizing& sizing, std::size_t start, const std::function<Seconds(std::size_t)>& time_at);
+
+}  // namespace gpucensus

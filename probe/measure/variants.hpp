@@ -1,0 +1,49 @@
+// The ways to run one workload on one device: each shape of its kernel with each group size worth trying.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "probe/measure/workbench.hpp"
+
+namespace gpucensus {
+
+struct Variant {
+  std::string form;  // all that sets it apart but the group size, in words
+  Program* program = nullptr;
+  Kernel* kernel = nullptr;
+  Extent shape;  // what one item does, as the kernel file declares it
+  Extent group;
+  std::string metric;  // if set, the best rate of the variants with this name is reported under it
+
+  std::string name() const;
+};
+
+// Group sizes to try, the likeliest first. A CPU gets one: it would compile the kernel anew for each.
+struct GroupSizes {
+  std::vector<Extent> gpu;
+  Extent cpu;
+};
+inline const GroupSizes kLineGroups{{{256}, {128}, {64}}, {128}};
+inline const GroupSizes kImageGroups{{{32, 4}, {128, 1}, {16, 4}}, {32, 1}};
+
+// Builds NAME.cl. Groups that the device or the kernel does not allow are halved until it does.
+std::vector<Variant> variants_of(Workbench& bench, const std::string& name,
+                                 const GroupSizes& groups = kLineGroups, const std::string& define = {});
+
+// A further entry point of the variant's program, with the variant's group, halved if need be.
+Variant sibling(const Variant& variant, const std::string& entry);
+
+constexpr std::size_t divide_up(std::size_t count, std::size_t divisor) {
+  return (count + divisor - 1) / divisor;
+}
+constexpr std::size_t round_up(std::size_t count, std::size_t step) { return divide_up(count, step) * step; }
+
+// Both round up to whole groups, so kernels test their bounds. The first numbers its items ITEM.
+void launch_line(Workbench& bench, const Variant& variant, std::size_t items, Arguments arguments);
+void launch_grid(Workbench& bench, const Variant& variant, Extent items, Arguments arguments);
+
+// A size as a kernel argument.
+constexpr std::uint32_t u32(std::size_t value) { return static_cast<std::uint32_t>(value); }
+
+}  // namespace gpucensus

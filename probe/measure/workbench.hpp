@@ -1,0 +1,69 @@
+// An open device with all that workloads share on it: programs, memory and a sense of its pace.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "probe/backends/backend.hpp"
+#include "probe/backends/limits.hpp"
+#include "probe/measure/buffer_pool.hpp"
+#include "probe/measure/kernel_source.hpp"
+#include "probe/measure/sampling.hpp"
+
+namespace gpucensus {
+
+struct Settings {
+  std::optional<Extent> image_size;  // time image workloads at this size, not one that fits the device
+  bool check_everything = false;     // compare every element of a large output, not a sample
+  std::span<const EmbeddedFile> files = kernel_files();
+};
+
+class Workbench {
+ public:
+  Workbench(std::unique_ptr<Session> session, const Limits& limits, const Settings& settings = {});
+
+  Session& session() { return *session_; }
+  const Limits& limits() const { return limits_; }
+  const Settings& settings() const { return settings_; }
+
+  struct BuiltProgram {
+    std::unique_ptr<Program> program;
+    std::vector<Extent> shapes;
+  };
+  // Builds NAME.cl once for each `define` (NAME=VALUE, or empty).
+  const BuiltProgram& program(const std::string& name, const std::string& define = {});
+
+  // The most that one array may take. A problem may hold three of that size.
+  std::size_t array_budget_bytes() const { return array_budget_bytes_; }
+  BufferPool& buffers() { return buffers_; }
+
+  // At least that large. There is one block, so this ends the use of the last one.
+  PinnedMemory& pinned(std::size_t size_bytes);
+
+  // Runs `step` that many times and waits for the device.
+  Timing time(int repeats, const std::function<void()>& step);
+
+  // The time that the smallest request takes to reach the device and come back.
+  Seconds round_trip();
+
+  // Keeps the device busy with `step` until its clock is up. It takes longer after a longer rest.
+  void warm_up(Seconds step_time, const std::function<void()>& step);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  std::unique_ptr<Session> session_;
+  Limits limits_;
+  Settings settings_;
+  std::size_t array_budget_bytes_;
+  BufferPool buffers_;
+  std::unique_ptr<PinnedMemory> pinned_;
+  std::map<std::pair<std::string, std::string>, BuiltProgram> programs_;
+  std::optional<Seconds> round_trip_;
+  Seconds warm_up_owed_;
+  Clock::time_point last_busy_ = Clock::now();
+};
+
+}  // namespace gpucensus

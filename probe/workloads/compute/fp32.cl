@@ -1,0 +1,14 @@
+// Single-precision multiply-add chains.
+
+#define NUMBERS(lanes) VECTOR(float, lanes)
+// Neither fma() nor mad(), since each is slow somewhere: this leaves the choice to the compiler.
+#define STEP(x, a, b) ((x) * (a) + (b))
+#include "chains.h"
+
+#if IS_CPU
+SHAPE(16, 12)
+SHAPE(8, 12)
+#else
+SHAPE(1, 16)
+SHAPE(4, 2)
+#endif

@@ -1,0 +1,26 @@
+// Erosion, dilation and medians: the pixel of a given rank in a square window.
+#include "probe/workloads/filters/filter.hpp"
+#include "probe/workloads/plans.hpp"
+
+namespace gpucensus {
+namespace {
+
+template <int Radius>
+int least(const Image& in, int x, int y) {
+  return std::ranges::min(window_at<Radius>(in, x, y));
+}
+
+template <int Radius>
+int middle(const Image& in, int x, int y) {
+  auto window = window_at<Radius>(in, x, y);
+  const auto centre = window.begin() + window.size() / 2;
+  std::nth_element(window.begin(), centre, window.end());
+  return *centre;
+}
+
+}  // namespace
+
+Plan plan_erode3(Workbench& bench) { return filter_plan(bench, {"erode3", least<1>}); }
+Plan plan_median3(Workbench& bench) { return filter_plan(bench, {"median3", middle<1>}); }
+
+}  // namespace gpucensus
