@@ -1,0 +1,11 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$")
+add_library(gpucensus_probe STATIC ${sources})
+target_link_libraries(gpucensus_probe PUBLIC gpucensus_schema deps::opencl Threads::Threads ${CMAKE_DL_LIBS})
+
+include(Kernels.cmake)
+
+add_executable(gpucensus cli/main.cpp)
+target_link_libraries(gpucensus PRIVATE gpucensus_probe deps::cli11)
+# One file to copy.
+target_link_options(gpucensus PRIVATE -static-libstdc++ $<$<CXX_COMPILER_ID:GNU>:-static-libgcc>)

@@ -1,0 +1,31 @@
+// Saves and prints a report.
+#include "probe/cli/delivery.hpp"
+
+#include "probe/cli/files.hpp"
+
+namespace gpucensus {
+
+void add_delivery_options(std::vector<Option>& options, Delivery& delivery) {
+  options.push_back({"--json", "", "Print the report as JSON", set(delivery.json)});
+  options.push_back({"-o,--output", "FILE", "Also save the report, as JSON", store(delivery.output)});
+}
+
+int deliver(const Report& report, const Delivery& delivery, Listing listing, std::size_t first_number) {
+  int code = 0;
+  const auto attempt = [&](const std::function<void()>& part) {
+    try {
+      part();
+    } catch (const std::runtime_error& error) {
+      tell(error.what());
+      code = 1;
+    }
+  };
+  if (delivery.output) attempt([&] { write_file(*delivery.output, report_text(report)); });
+  attempt([&] {
+    print(delivery.json ? report_text(report)
+                        : format_report(report, listing, Palette(stdout), first_number));
+  });
+  return code;
+}
+
+}  // namespace gpucensus

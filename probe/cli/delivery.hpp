@@ -1,0 +1,22 @@
+// Where a finished report goes: the terminal, standard output as JSON, a file.
+#pragma once
+
+#include <optional>
+
+#include "probe/cli/command.hpp"
+#include "probe/cli/report_view.hpp"
+
+namespace gpucensus {
+
+struct Delivery {
+  bool json = false;
+  std::optional<std::string> output;
+};
+
+// Adds --json and -o.
+void add_delivery_options(std::vector<Option>& options, Delivery& delivery);
+
+// Does all that was asked even if one part fails, and gives the exit code.
+int deliver(const Report& report, const Delivery& delivery, Listing listing, std::size_t first_number = 0);
+
+}  // namespace gpucensus

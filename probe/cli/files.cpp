@@ -1,0 +1,68 @@
+// Reads within a limit, and writes without losing what was there.
+#include "probe/cli/files.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <array>
+#include <filesystem>
+#include <memory>
+#include <system_error>
+
+#include "schema/report_json.hpp"
+
+namespace gpucensus {
+namespace {
+
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+[[noreturn]] void fail(int code, std::string_view action, const std::string& path) {
+  throw std::system_error(code, std::generic_category(), fmt::format("cannot {} {}", action, path));
+}
+
+}  // namespace
+
+std::string read_file(const std::string& path, std::size_t limit_bytes) {
+  const File file(path == "-" ? fdopen(dup(STDIN_FILENO), "rb") : std::fopen(path.c_str(), "rb"),
+                  std::fclose);
+  if (!file) fail(errno, "read", path);
+  std::string bytes;
+  std::array<char, 65536> chunk{};
+  while (const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), file.get())) {
+    if (bytes.append(chunk.data(), count).size() > limit_bytes) {
+      throw std::runtime_error(fmt::format("{} is larger than the limit of {} MiB", path, limit_bytes >> 20));
+    }
+  }
+  if (std::ferror(file.get()) != 0) fail(errno, "read", path);
+  return bytes;
+}
+
+void write_file(const std::string& path, std::string_view bytes) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  const fs::file_status old = fs::symlink_status(path, ignored);
+  const bool in_place = fs::exists(old) && !fs::is_regular_file(old);  // a device, a pipe or a link
+  const std::string target = in_place ? path : fmt::format("{}.{}.part", path, getpid());
+  const File file(std::fopen(target.c_str(), in_place ? "wb" : "wbx"), std::fclose);
+  if (!file) fail(errno, "write", path);
+  if (fs::is_regular_file(old)) fs::permissions(target, old.permissions(), ignored);
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
+      std::fflush(file.get()) != 0 ||
+      (!in_place && (fsync(fileno(file.get())) != 0 || std::rename(target.c_str(), path.c_str()) != 0))) {
+    const int code = errno;
+    if (!in_place) fs::remove(target, ignored);
+    fail(code, "write", path);
+  }
+}
+
+Report read_report(const std::string& path) {
+  try {
+    return read_json(read_file(path, kMaxReportBytes));
+  } catch (const InvalidReport& fault) {
+    throw std::runtime_error(fmt::format("{} is not a valid report: {}", path, fault.what()));
+  }
+}
+
+std::string report_text(const Report& report) { return write_json(report, Layout::indented) + '\n'; }
+
+}  // namespace gpucensus

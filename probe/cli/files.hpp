@@ -1,0 +1,22 @@
+// The files that commands read and write. Errors name the file and the cause.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "schema/report.hpp"
+
+namespace gpucensus {
+
+// "-" is standard input.
+std::string read_file(const std::string& path, std::size_t limit_bytes);
+
+// Replaces a regular file in one step, so that a failure leaves the old one whole.
+void write_file(const std::string& path, std::string_view bytes);
+
+Report read_report(const std::string& path);
+
+// A report as commands print and save it.
+std::string report_text(const Report& report);
+
+}  // namespace gpucensus

@@ -1,0 +1,81 @@
+// Parses the command line and runs one command.
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <iostream>
+
+#include "probe/cli/command.hpp"
+#include "probe/cli/terminal.hpp"
+
+namespace gpucensus {
+
+// Each has a function NAME_command in NAME_command.cpp. The first is the default.
+#define GPUCENSUS_COMMANDS(C) C(run) C(info) C(workloads) C(show)
+
+#define DECLARE(name) Command name##_command();
+GPUCENSUS_COMMANDS(DECLARE)
+
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kUsage = 2;
+
+void declare(CLI::App& parser, const Option& option) {
+  const bool positional = !option.names.starts_with('-');
+  if (!positional && option.value_name.empty()) {
+    parser.add_flag_callback(option.names, [&option] { option.take({}); }, option.help);
+    return;
+  }
+  const auto take_all = [&option](const CLI::results_t& values) {
+    std::ranges::for_each(values, option.take);
+    return true;
+  };
+  CLI::Option* added = parser.add_option(option.names, take_all, option.help)->type_name(option.value_name);
+  added->required(option.count == Count::required || option.count == Count::at_least_one);
+  if (option.count == Count::any || option.count == Count::at_least_one) {
+    added->expected(1, -1)->allow_extra_args(positional)->take_all();
+  }
+}
+
+int dispatch(std::vector<std::string> words) {
+#define LIST(name) name##_command(),
+  const std::vector<Command> commands{GPUCENSUS_COMMANDS(LIST)};
+  CLI::App parser("Finds out where GPU compute code runs correctly, and how fast.", "gpucensus");
+  parser.set_version_flag("--version", "gpucensus " GPUCENSUS_VERSION);
+  parser.footer("With no command, `run` is meant: see `gpucensus run --help` for its options.");
+  parser.require_subcommand(1);
+  for (const Command& command : commands) {
+    CLI::App* its_parser = parser.add_subcommand(command.name, command.summary)->footer("");
+    for (const Option& option : command.options) declare(*its_parser, option);
+  }
+
+  if (words.empty() ||
+      (words[0].starts_with('-') && words[0] != "-h" && words[0] != "--help" && words[0] != "--version")) {
+    words.insert(words.begin(), commands.front().name);
+  }
+  const auto chosen = std::ranges::find(commands, words[0], &Command::name);
+  if (chosen == commands.end() && !words[0].starts_with('-')) {
+    throw UsageError("there is no command '" + words[0] + "'; `gpucensus --help` lists them");
+  }
+  try {
+    std::ranges::reverse(words);
+    parser.parse(words);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) return parser.exit(error);
+    throw UsageError(std::string(error.what()) + "; see `gpucensus " +
+                     (chosen == commands.end() ? "" : chosen->name + " ") + "--help`");
+  }
+  return chosen->run();
+}
+
+}  // namespace
+}  // namespace gpucensus
+
+int main(int count, char** words) {
+  try {
+    return gpucensus::dispatch({words + 1, words + count});
+  } catch (const std::exception& error) {
+    gpucensus::tell(error.what());
+    return dynamic_cast<const std::invalid_argument*>(&error) != nullptr ? gpucensus::kUsage
+                                                                         : gpucensus::kFailed;
+  }
+}

@@ -1,0 +1,92 @@
+// Parses the values of survey options.
+#include "probe/cli/survey_options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <sstream>
+
+#include "probe/measure/image.hpp"
+
+namespace gpucensus {
+namespace {
+
+std::optional<std::size_t> parse_count(std::string_view text) {
+  std::size_t count = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return count;
+}
+
+}  // namespace
+
+std::vector<const WorkloadInfo*> parse_workloads(const std::string& names) {
+  std::vector<const WorkloadInfo*> chosen;
+  std::istringstream list(names + ',');
+  for (std::string name; std::getline(list >> std::ws, name, ',');) {
+    const std::size_t before = chosen.size();
+    for (const WorkloadInfo& workload : kWorkloads) {
+      if (workload.name == name || name_of(workload.group) == name) chosen.push_back(&workload);
+    }
+    if (chosen.size() == before) {
+      throw UsageError(
+          fmt::format("there is no workload or group '{}'; `gpucensus workloads` lists them", name));
+    }
+  }
+  std::ranges::sort(chosen);
+  chosen.erase(std::unique(chosen.begin(), chosen.end()), chosen.end());
+  return chosen;
+}
+
+Extent parse_size(const std::string& text) {
+  const std::size_t by = text.find_first_of("xX");
+  const std::size_t width = parse_count(text.substr(0, by)).value_or(0);
+  const std::size_t height = by == std::string::npos ? 0 : parse_count(text.substr(by + 1)).value_or(0);
+  if (std::min(width, height) < 1 || std::max(width, height) > kLongestImageSide) {
+    throw UsageError(fmt::format("--size takes WxH, each from 1 to {}, as in 1920x1080; not '{}'",
+                                 kLongestImageSide, text));
+  }
+  return {width, height};
+}
+
+Seconds parse_seconds(const std::string& option, const std::string& text) {
+  constexpr double kDay = 86400;
+  std::istringstream stream(text);
+  double seconds = 0;
+  if (!(stream >> seconds) || !stream.eof() || seconds <= 0 || seconds > kDay) {
+    throw UsageError(
+        fmt::format("{} takes a number of seconds above 0 and up to {:.0f}; not '{}'", option, kDay, text));
+  }
+  return Seconds(seconds);
+}
+
+std::vector<Option> device_options(SurveyOptions& options) {
+  return {
+      {"--api", "opencl|cuda", "Use this API alone",
+       [&](const std::string& name) {
+         options.devices.api = from_name<Api>(name);
+         if (!options.devices.api) throw UsageError("--api takes opencl or cuda; not '" + name + "'");
+       }},
+      {"--device", "N", "Use this device alone, by its number in `gpucensus info` with the same --api",
+       [&](const std::string& number) {
+         options.devices.number = parse_count(number);
+         if (!options.devices.number)
+           throw UsageError("--device takes a number from 0; not '" + number + "'");
+       }},
+      {"--timeout", "SECONDS",
+       fmt::format("The limit for each workload, compiling included (default {:g})", options.timeout.count()),
+       [&](const std::string& text) { options.timeout = parse_seconds("--timeout", text); }}};
+}
+
+std::vector<Option> survey_options(SurveyOptions& options) {
+  for (const WorkloadInfo& workload : kWorkloads) options.workloads.push_back(&workload);
+  std::vector<Option> all = device_options(options);
+  all.push_back({"--only", "NAME,GROUP,...", "Run these workloads and groups alone",
+                 [&](const std::string& names) { options.workloads = parse_workloads(names); }});
+  all.push_back({"--size", "WxH", "Time image workloads at this size, not one fitted to the device",
+                 [&](const std::string& text) { options.image_size = parse_size(text); }});
+  return all;
+}
+
+}  // namespace gpucensus

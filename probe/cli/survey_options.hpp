@@ -1,0 +1,24 @@
+// The options that choose what to survey, shared by the commands that take them.
+#pragma once
+
+#include "probe/cli/command.hpp"
+#include "probe/supervisor/survey.hpp"
+
+namespace gpucensus {
+
+// --api, --device and --timeout.
+std::vector<Option> device_options(SurveyOptions& options);
+
+// Those, with --only and --size. The list of workloads starts out as all of them.
+std::vector<Option> survey_options(SurveyOptions& options);
+
+// Workloads and groups by name, comma-separated, in the order of the list. Throws UsageError.
+std::vector<const WorkloadInfo*> parse_workloads(const std::string& names);
+
+// WxH. Throws UsageError.
+Extent parse_size(const std::string& text);
+
+// A positive number, of at most a day. Throws UsageError.
+Seconds parse_seconds(const std::string& option, const std::string& text);
+
+}  // namespace gpucensus
