@@ -1,0 +1,79 @@
+// Builds an entry's id from the host's model and the chip's name.
+#include "schema/identity/identity.hpp"
+
+#include <fmt/core.h>
+
+#include "schema/identity/text.hpp"
+
+namespace gpucensus {
+namespace {
+
+using namespace naming;
+
+constexpr std::size_t kMaxSlugLength = 64;
+
+std::uint64_t fnv1a(std::string_view text) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(lower(c))) * 0x100000001b3;
+  return hash;
+}
+
+// Where letters are lost (to another script, or to the limit of length) a hash keeps names apart.
+std::string slug(std::string_view name) {
+  std::string result;
+  for (const char c : name) {
+    if (is_letter(c) || is_digit(c)) {
+      result += lower(c);
+      continue;
+    }
+    if (!result.empty() && result.back() != '-') result += '-';
+    if (c == '+') result += "plus-";
+  }
+  const bool lossy = result.empty() || result.size() > kMaxSlugLength || !std::ranges::all_of(name, is_ascii);
+  result.resize(std::min(result.size(), kMaxSlugLength));
+  if (result.ends_with('-')) result.pop_back();
+  return lossy ? fmt::format("{}{}{:016x}", result, result.empty() ? "" : "-", fnv1a(name)) : result;
+}
+
+std::string model_of(const Host& host) {
+  // A Jetson is its module, whichever carrier board it sits on.
+  std::string model = tidy(host.module.empty() ? host.model : host.module);
+  if (model.empty()) return {};
+  model.resize(std::min(model.size(), model.find(" Rev ")));  // Raspberry Pi 5 Model B Rev 1.0
+  std::string maker = host.module.empty() ? tidy(host.maker) : "NVIDIA";
+  if (maker.empty() || begins(model, maker.substr(0, maker.find(' ')))) return model;
+  if (maker == lower(maker) && is_letter(maker[0])) maker[0] = static_cast<char>(maker[0] - 'a' + 'A');
+  return maker + " " + model;
+}
+
+Identity unplaced(const Host& host, const std::string& model, Api api) {
+  const std::string group = fmt::format("{}--{}", slug(model), name_of(api));
+  return {.id = group, .group = group, .model = model, .kind = host.kind, .unplaced = true};
+}
+
+}  // namespace
+
+Identity identify(const Host& host, const Device& device) {
+  Chip chip = chip_of(device);
+  const bool computer = host.kind == HostKind::computer || (host.kind == HostKind::unknown && chip.desktop);
+  const std::string model = computer ? "" : model_of(host);
+  const bool gpu = device.type == DeviceType::gpu;
+  const std::string own = fmt::format("{}{}{}-{}", slug(chip.name), gpu ? "" : "-",
+                                      gpu ? "" : name_of(device.type), name_of(device.api));
+  if (model.empty()) return {own, own, "", computer ? HostKind::computer : host.kind, std::move(chip)};
+
+  Identity identity = unplaced(host, model, device.api);
+  identity.unplaced = gpu && chip.vague;
+  if (!identity.unplaced) identity.id = slug(model) + "--" + own;
+  if (!gpu) identity.group = identity.id;
+  identity.chip = std::move(chip);
+  return identity;
+}
+
+std::optional<Identity> identify_model(const Host& host, Api api) {
+  const std::string model = model_of(host);
+  if (model.empty() || host.kind == HostKind::computer) return {};
+  return unplaced(host, model, api);
+}
+
+}  // namespace gpucensus
