@@ -58,6 +58,28 @@ if(GPUCENSUS_XML)
   endif()
 endif()
 
+# The archives are named here, since FindOpenSSL's targets are the shared libraries that a server should use.
+if(GPUCENSUS_PROBE AND GPUCENSUS_HTTP)
+  find_library(STATIC_SSL NAMES libssl.a ssl)
+  find_library(STATIC_CRYPTO NAMES libcrypto.a crypto)
+  find_path(OPENSSL_3_HEADERS openssl/core.h)
+  if(NOT STATIC_SSL OR NOT STATIC_CRYPTO OR NOT OPENSSL_3_HEADERS)
+    message(FATAL_ERROR "Submitting needs OpenSSL 3 (libssl-dev). Install it, or pass -DGPUCENSUS_HTTP=OFF")
+  endif()
+  add_library(deps::static_openssl INTERFACE IMPORTED GLOBAL)
+  target_include_directories(deps::static_openssl INTERFACE ${OPENSSL_3_HEADERS})
+  target_link_libraries(deps::static_openssl INTERFACE ${STATIC_SSL} ${STATIC_CRYPTO} ${CMAKE_DL_LIBS})
+  # Newer distributions build OpenSSL with these. An archive that nothing needs adds nothing.
+  find_library(STATIC_ZSTD libzstd.a)
+  find_library(STATIC_ZLIB libz.a)
+  find_library(STATIC_JITTER libjitterentropy.a)
+  foreach(archive IN ITEMS ${STATIC_ZSTD} ${STATIC_ZLIB} ${STATIC_JITTER})
+    if(archive)
+      target_link_libraries(deps::static_openssl INTERFACE ${archive})
+    endif()
+  endforeach()
+endif()
+
 if(GPUCENSUS_PROBE)
   gpucensus_header_library(opencl HEADER CL/cl_ext.h
     GIT https://github.com/KhronosGroup/OpenCL-Headers TAG v2023.02.06 INCLUDE .)

@@ -3,6 +3,12 @@ list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$")
 add_library(gpucensus_probe STATIC ${sources})
 target_link_libraries(gpucensus_probe PUBLIC gpucensus_schema deps::opencl Threads::Threads ${CMAKE_DL_LIBS})
 
+if(GPUCENSUS_HTTP)
+  target_link_libraries(gpucensus_probe PRIVATE deps::httplib deps::static_openssl)
+  # It waits for the network, so it is compiled for size, which also takes half the time.
+  set_source_files_properties(submit/http.cpp PROPERTIES COMPILE_DEFINITIONS GPUCENSUS_HTTP COMPILE_OPTIONS -Os)
+endif()
+
 include(Kernels.cmake)
 
 add_executable(gpucensus cli/main.cpp)

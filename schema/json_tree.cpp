@@ -90,4 +90,8 @@ JsonNode parse_json_tree(std::string_view text, AfterJson after) {
   return builder.take();
 }
 
+std::string json_string(std::string_view text) {
+  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 }  // namespace gpucensus

@@ -30,4 +30,7 @@ enum class AfterJson { nothing, anything };
 
 JsonNode parse_json_tree(std::string_view text, AfterJson after);
 
+// The text in quotes, escaped. Invalid UTF-8 becomes U+FFFD.
+std::string json_string(std::string_view text);
+
 }  // namespace gpucensus

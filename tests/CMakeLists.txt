@@ -17,3 +17,7 @@ function(gpucensus_test name)
 endfunction()
 
 add_subdirectory(schema)
+if(GPUCENSUS_PROBE)
+  add_subdirectory(submit)
+  add_subdirectory(commands)
+endif()

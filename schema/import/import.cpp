@@ -21,6 +21,25 @@ void check_device_count(std::size_t count) {
 
 namespace {
 
+// Without what a terminal or a web page adds to copied text: colour codes, NULs and no-break spaces.
+std::string plain_text(std::string_view text) {
+  std::string plain;
+  plain.reserve(text.size());
+  while (!text.empty()) {
+    std::size_t taken = 1;
+    if (text.starts_with("\x1B[")) {
+      taken = std::min(text.find_first_not_of("0123456789;?", 2), text.size() - 1) + 1;
+    } else if (text.starts_with("\xC2\xA0")) {
+      taken = 2;
+      plain += ' ';
+    } else if (text.front() != '\0') {
+      plain += text.front();
+    }
+    text.remove_prefix(taken);
+  }
+  return plain;
+}
+
 // From the first line that opens an object, since a prompt or a driver's banner may come before it.
 std::optional<Report> read_json_formats(std::string_view text, std::span<const std::string_view> lines) {
   const auto first = std::ranges::find_if(lines, [](std::string_view line) {
@@ -98,7 +117,7 @@ Report import_report(std::string_view text, const ImportedHost& host) {
   if (is_utf16(text))
     throw InvalidImport("the file is UTF-16 text, as Windows PowerShell writes it: save it as UTF-8");
 
-  Report report = importing::read_any_format(without_byte_order_mark(text));
+  Report report = importing::read_any_format(importing::plain_text(without_byte_order_mark(text)));
   importing::complete_runtimes(report);
   report.host.maker = trim(host.maker);
   report.host.model = trim(host.model);

@@ -26,9 +26,7 @@ JsonNode read_profile_json(std::string_view json) {
   }
 }
 
-}  // namespace
-
-Profile parse_profile(std::string_view json) {
+Profile read_profile(std::string_view json) {
   constexpr std::string_view kShape = R"(a profile looks like {"name": "...", "require": ["version>=1.2"]})";
   const JsonNode root = read_profile_json(json);
   if (root.kind != JsonNode::Kind::object) throw InvalidRule(std::string(kShape));
@@ -46,6 +44,13 @@ Profile parse_profile(std::string_view json) {
     }
   }
   if (profile.require.empty()) throw InvalidRule(fmt::format("there is no list of rules; {}", kShape));
+  return profile;
+}
+
+}  // namespace
+
+Profile parse_profile(std::string_view json) {
+  Profile profile = read_profile(json);
   parse_rules(profile.require, Scope::any_device);
   return profile;
 }
@@ -54,7 +59,7 @@ std::span<const Profile> shipped_profiles() {
   static const std::vector<Profile> profiles = [] {
     std::vector<Profile> all;
     for (const EmbeddedFile& file : profile_files()) {
-      all.push_back(parse_profile(file.bytes));
+      all.push_back(read_profile(file.bytes));
       all.back().id = file.name.substr(0, file.name.rfind('.'));
     }
     return all;

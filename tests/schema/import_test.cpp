@@ -189,7 +189,8 @@ TEST_CASE("a file as people save it is the same report, with nothing identifying
     CHECK(!contains(clean, "5ec2"));
     for (const std::string& saved :
          {"\xEF\xBB\xBF" + text, replaced(text, "\n", "\r\n"), replaced(text, "\n", " \n\n"),
-          std::string(trim(text)),
+          std::string(trim(text)), replaced(text, "  ", "\xC2\xA0 "),
+          replaced(text, "Sample", "\x1B[1;32mSample\x1B[0m"),
           "5ec2e7@board:~$ tool\narm_release_ver: g13p0\n" + text + "5ec2e7@board:~$ ",
           "```\n" + text + "```\n"}) {
       CHECK(write_json(import_report(saved)) == clean);

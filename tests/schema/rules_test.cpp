@@ -240,6 +240,7 @@ TEST_CASE("a profile is a name and rules, and a bad one says why") {
 
 TEST_CASE("the shipped profiles parse and are found by id") {
   CHECK(shipped_profiles().size() == 4);
+  for (const Profile& profile : shipped_profiles()) CHECK_NOTHROW(parse_rules(profile.require, Scope::gpus));
   CHECK(judge(shipped_profile("cuda-7.5").require, phone()) == "no [Mali-G610] api=cuda: api is opencl");
   CHECK_THROWS_WITH_AS(shipped_profile("cuda"), doctest::Contains("realtime-1080p"), InvalidRule);
 }

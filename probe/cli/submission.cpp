@@ -1,0 +1,77 @@
+// Keeps a report on disk until a registry has it.
+#include "probe/cli/submission.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "probe/cli/files.hpp"
+#include "probe/cli/shell.hpp"
+#include "probe/cli/terminal.hpp"
+#include "probe/submit/delete_tokens.hpp"
+
+namespace gpucensus {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A file that can be read again later, unlike a pipe or /dev/stdout.
+bool is_lasting(const std::string& file) {
+  std::error_code ignored;
+  return file != "-" && !file.starts_with("/dev/") && fs::is_regular_file(file, ignored);
+}
+
+// In the current folder, where people look first, or else in the state folder.
+std::optional<std::string> save_copy(const Report& report) {
+  for (const auto folder : {+[] { return fs::current_path(); }, state_folder}) {
+    try {
+      std::string path = folder() / fmt::format("gpucensus-{}.json", report.id);
+      if (fs::exists(path)) continue;
+      write_file(path, report_text(report));
+      return path;
+    } catch (const std::system_error&) {
+      continue;
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Option registry_option(std::string name, std::string help, std::optional<RegistryClient>& client,
+                       Count count) {
+  return {std::move(name), "URL", std::move(help),
+          [&client](const std::string& text) { client.emplace(parse_registry_url(text), tell); }, count};
+}
+
+void tell_how_to_resubmit(const std::vector<std::string>& files, const RegistryClient& client) {
+  std::string command = shell_word(program_name()) + " submit";
+  for (const std::string& file : files)
+    command += ' ' + shell_word(file.starts_with('-') ? "./" + file : file);
+  tell(fmt::format("to send {} later:\n  {} --to {}", files.size() == 1 ? "it" : "them", command,
+                   shell_word(client.url().text())));
+}
+
+std::optional<Receipt> submit_or_keep(const Report& report, const RegistryClient& client,
+                                      const std::optional<std::string>& file) {
+  const bool is_saved = file && is_lasting(*file);
+  const std::optional<std::string> kept = is_saved ? file : save_copy(report);
+  try {
+    Receipt receipt = client.submit(report);
+    std::error_code ignored;
+    if (kept && !is_saved) fs::remove(*kept, ignored);
+    return receipt;
+  } catch (const RegistryError& error) {
+    tell(fmt::format("cannot submit to {}: {}", client.url().text(), error.what()));
+  }
+  if (kept) {
+    tell(fmt::format("the report is in {}", *kept));
+    tell_how_to_resubmit({*kept}, client);
+  } else {
+    tell("the report cannot be saved here or in the state folder either, so here it is:\n" +
+         report_text(report));
+  }
+  return {};
+}
+
+}  // namespace gpucensus

@@ -1,0 +1,25 @@
+// Submitting as commands do it: with messages, and with a way to send the report later if it fails.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "probe/cli/command.hpp"
+#include "probe/submit/registry_client.hpp"
+
+namespace gpucensus {
+
+// An option whose value is a registry's address. A bad address or submit token is a usage error at once.
+Option registry_option(std::string name, std::string help, std::optional<RegistryClient>& client,
+                       Count count = Count::optional);
+
+// Tells the command that submits these files.
+void tell_how_to_resubmit(const std::vector<std::string>& files, const RegistryClient& client);
+
+// Submits a report that is in `file`, or else saves it first and removes that copy once it is accepted.
+// Gives nothing after telling why it failed and how to send it later.
+std::optional<Receipt> submit_or_keep(const Report& report, const RegistryClient& client,
+                                      const std::optional<std::string>& file);
+
+}  // namespace gpucensus

@@ -1,0 +1,61 @@
+// `submit`: sends saved reports to a registry, and prints the address of each.
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "probe/cli/files.hpp"
+#include "probe/cli/submission.hpp"
+#include "probe/cli/terminal.hpp"
+
+namespace gpucensus {
+namespace {
+
+void print_receipt(const Receipt& receipt) {
+  if (receipt.is_repeat) tell("the registry already has this report");
+  print(receipt.url + '\n');
+}
+
+// A bad file does not hold up the others. A registry that takes none ends the attempt.
+int submit_files(const std::vector<std::string>& files, const RegistryClient& client) {
+  int code = 0;
+  for (auto file = files.begin(); file != files.end(); ++file) {
+    try {
+      print_receipt(client.submit(read_report(*file)));
+    } catch (const RegistryError& error) {
+      tell(fmt::format("cannot submit {} to {}: {}", *file, client.url().text(), error.what()));
+      code = 1;
+      if (error.blame() == RegistryError::Blame::report) continue;
+      tell_how_to_resubmit({file, files.end()}, client);
+      break;
+    } catch (const std::runtime_error& error) {
+      tell(error.what());
+      code = 1;
+    }
+  }
+  return code;
+}
+
+int submit_piped(const RegistryClient& client) {
+  const auto receipt = submit_or_keep(read_report("-"), client, {});
+  if (receipt) print_receipt(*receipt);
+  return receipt ? 0 : 1;
+}
+
+}  // namespace
+
+Command submit_command() {
+  const auto files = std::make_shared<std::vector<std::string>>();
+  const auto client = std::make_shared<std::optional<RegistryClient>>();
+  return {
+      "submit",
+      "Send saved reports to a registry",
+      {{"FILE", "", "A report's file, or - alone for standard input", append(*files), Count::at_least_one},
+       registry_option("--to", "The registry. A submit token is read from GPUCENSUS_TOKEN", *client,
+                       Count::required)},
+      [=] {
+        return *files == std::vector<std::string>{"-"} ? submit_piped(**client)
+                                                       : submit_files(*files, **client);
+      }};
+}
+
+}  // namespace gpucensus

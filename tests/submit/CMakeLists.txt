@@ -1,0 +1,1 @@
+gpucensus_test(submit gpucensus_probe)
