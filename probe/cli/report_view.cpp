@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "schema/text.hpp"
 #include "schema/workloads.hpp"
 
 namespace gpucensus {
@@ -22,9 +23,59 @@ std::string format_bytes(std::uint64_t bytes) {
 }
 
 std::string host_line(const Host& host) {
+  const bool model_names_maker = contains_ignoring_case(host.model, host.maker);
+  return joined({joined({model_names_maker ? "" : host.maker, host.model}, " "), host.module, host.soc,
+                 joined({host.os, host.os_version}, " "), host.arch},
+                ", ");
+}
+
+// What bears on the figures, or on which drivers could be loaded.
+std::string conditions_line(const Host& host) {
   return joined(
-      {joined({host.maker, host.model}, " "), host.soc, joined({host.os, host.os_version}, " "), host.arch},
+      {host.power_mode.empty() ? "" : "power mode " + host.power_mode,
+       host.temperature_c ? fmt::format("{:.0f} °C at the start", *host.temperature_c) : "",
+       host.on_battery == true ? "on battery" : "",
+       host.launched_by.empty() || host.launched_by == "shell" ? "" : "launched by " + host.launched_by},
       ", ");
+}
+
+// Whether other programs will find the driver as the probe did.
+std::string reach_line(const Device& device, const Palette& palette) {
+  if (device.app_loadable == true) return palette("An ordinary app can load " + device.library + '.') + '\n';
+  if (device.app_loadable == false) {
+    return palette("An ordinary app cannot load " + device.library + '.', Style::caution) + '\n';
+  }
+  if (device.registered != false) return {};
+  return palette("Unregistered: the ICD loader does not list " + device.library + "; see `gpucensus doctor`.",
+                 Style::caution) +
+         '\n';
+}
+
+std::string format_sustained(const Sustained& sustained, const Palette& palette) {
+  constexpr std::size_t kMostBars = 40;
+  constexpr const char* kBars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+  if (sustained.curve.empty()) return {};
+  const double peak = std::ranges::max(sustained.curve, {}, &SustainedPoint::value).value;
+  const std::size_t count = std::min(kMostBars, sustained.curve.size());
+  std::string bars;
+  for (std::size_t i = 0; i < count && peak > 0; ++i) {
+    bars +=
+        kBars[static_cast<int>(7.99 * (sustained.curve[i * sustained.curve.size() / count].value / peak))];
+  }
+  const SustainedPoint& first = sustained.curve.front();
+  const SustainedPoint& last = sustained.curve.back();
+  const std::string heat =
+      first.temperature_c && last.temperature_c
+          ? fmt::format(", {:.0f} to {:.0f} °C", *first.temperature_c, *last.temperature_c)
+          : "";
+  return "\n  " +
+         palette(fmt::format("Sustained {}: {:.0f}% of its peak after {:.0f} s", sustained.workload,
+                             100 * sustained.ratio, last.seconds),
+                 Style::bold) +
+         "\n  " +
+         palette(fmt::format("{}  {} to {} {}{}", bars, format_figure(first.value), format_figure(last.value),
+                             sustained.unit, heat)) +
+         '\n';
 }
 
 std::string device_line(const Device& device) {
@@ -161,13 +212,17 @@ Cell status_cell(Status status) {
 std::string format_report(const Report& report, Listing listing, const Palette& palette,
                           std::size_t first_number) {
   std::string text = palette(host_line(report.host)) + '\n';
+  if (const std::string conditions = conditions_line(report.host); !conditions.empty()) {
+    text += palette(conditions, Style::dim) + '\n';
+  }
   std::size_t number = first_number;
   for (const Device& device : report.devices) {
-    text +=
-        fmt::format("\n{}\n{}\n\n", palette(fmt::format("Device {}: {}", number++, device.name), Style::bold),
-                    palette(device_line(device)));
+    text += fmt::format("\n{}\n{}\n{}\n",
+                        palette(fmt::format("Device {}: {}", number++, device.name), Style::bold),
+                        palette(device_line(device)), reach_line(device, palette));
     text += listing == Listing::properties || device.results.empty() ? format_properties(device, palette)
                                                                      : format_results(device, palette);
+    if (device.sustained) text += format_sustained(*device.sustained, palette);
   }
   return text + format_runtimes(report, palette);
 }

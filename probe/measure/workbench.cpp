@@ -44,7 +44,9 @@ const Workbench::BuiltProgram& Workbench::program(const std::string& name, const
       {fmt::format("IS_CPU={:d}", limits_.is_cpu), fmt::format("NVIDIA_ARCH={}", limits_.nvidia_arch),
        fmt::format("LOCAL_BYTES={}", limits_.local_bytes)}};
   if (!define.empty()) source.defines.push_back(define);
+  const Clock::time_point start = Clock::now();
   built = {session_->build(source), declared_shapes(source.text)};
+  build_time_ += Clock::now() - start;
   return built;
 }
 

@@ -34,6 +34,8 @@ class Workbench {
   };
   // Builds NAME.cl once for each `define` (NAME=VALUE, or empty).
   const BuiltProgram& program(const std::string& name, const std::string& define = {});
+  // The time that all successful builds have taken.
+  Seconds build_time() const { return build_time_; }
 
   // The most that one array may take. A problem may hold three of that size.
   std::size_t array_budget_bytes() const { return array_budget_bytes_; }
@@ -62,6 +64,7 @@ class Workbench {
   std::unique_ptr<PinnedMemory> pinned_;
   std::map<std::pair<std::string, std::string>, BuiltProgram> programs_;
   std::optional<Seconds> round_trip_;
+  Seconds build_time_{};
   Seconds warm_up_owed_;
   Clock::time_point last_busy_ = Clock::now();
 };

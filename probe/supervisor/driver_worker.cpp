@@ -2,14 +2,16 @@
 #include "probe/supervisor/driver_worker.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "probe/supervisor/scrub.hpp"
 #include "schema/report_json.hpp"
 
 namespace gpucensus {
 namespace {
 
 // A message is a kind, one small number and a body.
-enum class Kind : char { device, listed, unavailable, request, answer, failure };
+enum class Kind : char { refused, device, listed, request, answer, failure, exhausted };
 
 struct Message {
   Kind kind;
@@ -27,13 +29,14 @@ std::string encode(Kind kind, std::string_view body = {}, Number number = {}) {
 }
 
 void serve(const Channel& channel, const Driver& driver, const Settings& settings, const Service& service) {
-  std::unique_ptr<Backend> backend;
-  try {
-    backend = load_driver(driver);
-  } catch (const DriverUnavailable& missing) {
-    return channel.send(encode(Kind::unavailable, missing.what(), missing.status()));
+  const std::unique_ptr<Backend> backend = load_driver(driver, [&](const DriverUnavailable& missing) {
+    channel.send(encode(Kind::refused, missing.what(), missing.status()));
+  });
+  if (!backend) return;
+  for (Device device : backend->devices()) {
+    fit_to_report(device);
+    channel.send(encode(Kind::device, write_json(device)));
   }
-  for (const Device& device : backend->devices()) channel.send(encode(Kind::device, write_json(device)));
   channel.send(encode(Kind::listed));
 
   std::optional<Workbench> bench;
@@ -47,12 +50,20 @@ void serve(const Channel& channel, const Driver& driver, const Settings& setting
         bench.emplace(backend->open(open_device), limits_of(backend->devices().at(open_device)), settings);
       }
       channel.send(encode(Kind::answer, service(*bench, request.body)));
+    } catch (const OutOfMemory& failure) {
+      channel.send(encode(Kind::exhausted, failure.what(), failure.status()));
     } catch (const Failure& failure) {
       channel.send(encode(Kind::failure, failure.what(), failure.status()));
     } catch (const std::bad_alloc&) {
-      channel.send(encode(Kind::failure, OutOfMemory("on the host").what(), Status::skipped));
+      channel.send(encode(Kind::exhausted, OutOfMemory("on the host").what(), Status::skipped));
     }
   }
+}
+
+std::vector<std::string> names_in(const DriverListing& listing) {
+  std::vector<std::string> names(listing.devices.size());
+  std::ranges::transform(listing.devices, names.begin(), &Device::name);
+  return names;
 }
 
 }  // namespace
@@ -63,53 +74,74 @@ DriverWorker::DriverWorker(Driver driver, const Settings& settings, Service serv
 }
 
 void DriverWorker::start() {
+  since_ = std::chrono::steady_clock::now();
+  listed_ = false;
   process_ = std::make_unique<Process>(
       [this](const Channel& channel) { serve(channel, driver_, settings_, service_); });
 }
 
-std::vector<Device> DriverWorker::list_devices(Seconds timeout) {
-  constexpr Seconds kLeastLoadTime = std::chrono::seconds(10);  // a server's first cuInit takes seconds
-  std::vector<Device> devices;
+DriverListing DriverWorker::list_devices(Seconds timeout) {
+  constexpr Seconds kLeastLoadTime = std::chrono::seconds(5);  // a server's first cuInit takes seconds
+  DriverListing listing;
+  const auto note = [&](RuntimeStatus status, const std::string& detail) {
+    listing.attempts.push_back({driver_.places[listing.attempts.size()], status, detail});
+  };
   try {
-    while (true) {
-      const Message message = Message::parse(process_->receive(std::max(timeout, kLeastLoadTime)));
-      if (message.kind == Kind::listed) break;
-      if (message.kind == Kind::unavailable) {
-        rest();
-        throw DriverUnavailable(static_cast<RuntimeStatus>(message.number), message.body);
-      }
-      devices.push_back(read_json<Device>(message.body));
+    while (!listed_ && listing.attempts.size() < driver_.places.size()) {
+      const Message message = Message::parse(process_->receive(std::max(timeout, kLeastLoadTime), since_));
+      if (message.kind == Kind::refused) note(static_cast<RuntimeStatus>(message.number), message.body);
+      if (message.kind == Kind::device) listing.devices.push_back(read_json<Device>(message.body));
+      listed_ = message.kind == Kind::listed;
     }
   } catch (const Failure& failure) {
-    rest();
-    throw DriverUnavailable(RuntimeStatus::failed, std::string("while listing devices, ") + failure.what());
+    note(is_failure(failure.status()) ? RuntimeStatus::failed : RuntimeStatus::unusable,
+         std::string("while listing devices, ") + failure.what());
   } catch (const InvalidReport& nonsense) {
-    rest();
-    throw DriverUnavailable(RuntimeStatus::failed,
-                            std::string("the driver's answers are unusable: ") + nonsense.what());
+    note(RuntimeStatus::failed, std::string("the driver's answers are unusable: ") + nonsense.what());
   }
-  if (device_count_ == 0) device_count_ = devices.size();
-  return devices;
+  if (!listed_) {
+    rest();
+    return {listing.attempts, {}};
+  }
+  note(RuntimeStatus::ok, {});
+  if (device_names_.empty()) device_names_ = names_in(listing);
+  return listing;
 }
 
-std::string DriverWorker::ask(std::size_t device, std::string_view request, Seconds timeout) {
+// A result must not go to another device that has moved up the list.
+void DriverWorker::confirm_devices(Seconds timeout) {
+  const DriverListing listing = list_devices(timeout);
+  since_ = std::chrono::steady_clock::now();
+  if (names_in(listing) == device_names_) return;
+  rest();
+  gone_ = "the driver did not come back: " +
+          (listing.devices.empty() ? listing.attempts.back().detail : "its list of devices changed");
+}
+
+void DriverWorker::post(std::size_t device, std::string_view request) {
+  if (!gone_.empty()) return;
+  if (!process_) start();
+  since_ = std::chrono::steady_clock::now();
+  // A fresh worker reads nothing until it has listed its devices.
+  unsent_ = encode(Kind::request, request, device);
+  if (listed_) process_->send(std::exchange(unsent_, {}));
+}
+
+std::string DriverWorker::await(Seconds timeout) {
+  if (gone_.empty() && !listed_) confirm_devices(timeout);
+  if (!gone_.empty()) throw Failure(Status::skipped, gone_);
+  if (!unsent_.empty()) process_->send(std::exchange(unsent_, {}));
+  Message reply;
   try {
-    if (!process_) {
-      start();
-      if (list_devices(timeout).size() != device_count_)
-        throw DriverUnavailable({}, "its list of devices changed");
-    }
-    process_->send(encode(Kind::request, request, device));
-    Message reply = Message::parse(process_->receive(timeout));
-    if (reply.kind == Kind::failure) throw Failure(static_cast<Status>(reply.number), reply.body);
-    return std::move(reply.body);
-  } catch (const DriverUnavailable& gone) {
+    reply = Message::parse(process_->receive(timeout, since_));
+  } catch (...) {
     rest();
-    throw Failure(Status::skipped, std::string("the driver did not come back: ") + gone.what());
-  } catch (const Failure& failure) {
-    if (is_failure(failure.status()) && failure.status() != Status::compile_error) rest();
     throw;
   }
+  if (reply.kind == Kind::answer) return std::move(reply.body);
+  const auto status = static_cast<Status>(reply.number);
+  if (reply.kind == Kind::exhausted || (is_failure(status) && status != Status::compile_error)) rest();
+  throw Failure(status, reply.body);
 }
 
 }  // namespace gpucensus

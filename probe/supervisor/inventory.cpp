@@ -1,11 +1,63 @@
 // Starts a worker for each driver and gathers what they find.
 #include "probe/supervisor/inventory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
+
+#include "probe/backends/discovery.hpp"
 #include "schema/report_json.hpp"
+#include "schema/summary.hpp"
 
 namespace gpucensus {
+namespace {
+
+// Identical cards are listed by one driver, so two drivers with the same list are one driver found twice.
+bool same_devices(const DriverListing& one, const DriverListing& other) {
+  const auto identity = [](const Device& device) {
+    return std::tuple(device.api, device.name, device.driver,
+                      text_property(device.properties, "CL_PLATFORM_NAME"),
+                      text_property(device.properties, "CL_DEVICE_VERSION"));
+  };
+  return std::ranges::equal(one.devices, other.devices, {}, identity, identity);
+}
+
+int severity(const Attempt& attempt) {
+  if (attempt.status == RuntimeStatus::absent) return attempt.detail == kNotInstalled ? 0 : 1;
+  return attempt.status == RuntimeStatus::unusable ? 2 : 3;
+}
+
+// A working runtime still names the drivers that are in trouble.
+Runtime sum_up(Api api, const std::vector<TriedDriver>& drivers) {
+  std::vector<Attempt> troubles;
+  bool works = false;
+  for (const auto& [driver, listing, same_as] : drivers) {
+    if (driver.api != api) continue;
+    works = works || !listing.devices.empty();
+    if (!listing.devices.empty()) continue;
+    Attempt worst = std::ranges::max(listing.attempts, {}, severity);
+    if (driver.hides_registered && worst.status == RuntimeStatus::absent) continue;
+    if (driver.origin == Origin::chosen && severity(worst) == 0) worst.status = RuntimeStatus::unusable;
+    if (driver.origin != Origin::guessed || severity(worst) > 0) troubles.push_back(worst);
+  }
+  const std::vector<std::string> nodes = forbidden_nodes(api);
+  std::vector<std::string> details;
+  for (Attempt& trouble : troubles) {
+    if (severity(trouble) == 1 && !nodes.empty()) {
+      trouble.status = RuntimeStatus::unusable;
+      trouble.detail += fmt::format(", and this user may not open {}", fmt::join(nodes, " or "));
+    }
+    if (works && trouble.status == RuntimeStatus::absent) continue;
+    const std::string name = file_name(trouble.place.name);
+    details.push_back(trouble.detail.starts_with(trouble.place.name + ':') ? trouble.detail
+                                                                           : name + ": " + trouble.detail);
+  }
+  if (!works && troubles.empty()) return {api, RuntimeStatus::absent, "no driver is installed"};
+  return {api, works ? RuntimeStatus::ok : std::ranges::max(troubles, {}, severity).status,
+          fmt::format("{}", fmt::join(details, "; "))};
+}
+
+}  // namespace
 
 Inventory take_inventory(const DeviceChoice& choice, Seconds timeout, const Settings& settings,
                          const Service& service) {
@@ -16,20 +68,25 @@ Inventory take_inventory(const DeviceChoice& choice, Seconds timeout, const Sett
     }
   }
 
-  Inventory inventory{{{Api::opencl}, {Api::cuda}}, {}};
+  Inventory inventory;
   for (const auto& worker : workers) {
-    Runtime& runtime = inventory.runtimes[static_cast<std::size_t>(worker->driver().api)];
-    try {
-      std::size_t index = 0;
-      for (Device& device : worker->list_devices(timeout)) {
-        if (inventory.devices.size() < kMaxDevices)
-          inventory.devices.push_back({std::move(device), worker, index++});
+    TriedDriver tried{worker->driver(), worker->list_devices(timeout)};
+    const auto twin = std::ranges::find_if(inventory.drivers, [&](const TriedDriver& other) {
+      return same_devices(tried.listing, other.listing);
+    });
+    const std::vector<Device>& devices = tried.listing.devices;
+    if (!devices.empty() && twin != inventory.drivers.end()) {
+      tried.same_as = twin->listing.attempts.back().place.name;
+    } else {
+      for (std::size_t i = 0; i < devices.size() && inventory.devices.size() < kMaxDevices; ++i) {
+        inventory.devices.push_back({devices[i], worker, i});
       }
-      runtime.status = RuntimeStatus::ok;
-    } catch (const DriverUnavailable& missing) {
-      runtime.status = missing.status();
-      runtime.detail = missing.what();
     }
+    inventory.drivers.push_back(std::move(tried));
+  }
+  for (const Api api : {Api::opencl, Api::cuda}) {
+    inventory.runtimes.push_back(choice.api.value_or(api) == api ? sum_up(api, inventory.drivers)
+                                                                 : Runtime{api});
   }
 
   if (choice.number) {

@@ -24,7 +24,14 @@ struct FoundDevice {
   }
 };
 
+struct TriedDriver {
+  Driver driver;
+  DriverListing listing;
+  std::string same_as;  // the library under which its devices were found already
+};
+
 struct Inventory {
+  std::vector<TriedDriver> drivers;
   std::vector<Runtime> runtimes;  // one for each API
   std::vector<FoundDevice> devices;
 };

@@ -1,58 +1,64 @@
-// Walks the devices and workloads, and turns whatever happens to a worker into a result.
+// Walks the devices and puts the report together.
 #include "probe/supervisor/survey.hpp"
 
 #include "probe/host/host.hpp"
 #include "probe/measure/measure.hpp"
-#include "probe/workloads/plans.hpp"
+#include "probe/supervisor/compile_ahead.hpp"
+#include "probe/supervisor/device_run.hpp"
+#include "probe/supervisor/interrupt.hpp"
+#include "probe/supervisor/scrub.hpp"
 #include "schema/new_report.hpp"
-#include "schema/report_json.hpp"
 
 namespace gpucensus {
 namespace {
 
-// Any other request is a workload's name.
-constexpr std::string_view kLateProperties = "late properties";
-
-std::string answer(Workbench& bench, std::string_view request) {
-  if (request == kLateProperties) return write_json(Device{.properties = bench.session().late_properties()});
-  const WorkloadInfo& workload = *find_workload(request);
-  return write_json(measure(bench, workload, plan_for(workload, bench)));
-}
-
-void add_late_properties(FoundDevice& found, Seconds timeout) {
-  if (found.device.api != Api::opencl) return;
-  try {
-    found.device.properties.merge(read_json<Device>(found.ask(kLateProperties, timeout)).properties);
-  } catch (const Failure&) {
-    found.device.properties["CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"] = {};
+// Nothing is timed, so the drivers work side by side, each on one device at a time.
+void complete_properties(std::vector<FoundDevice>& devices, Seconds timeout) {
+  const auto leads = [&](std::size_t i) { return i == 0 || devices[i].worker != devices[i - 1].worker; };
+  for (std::size_t i = 0; i < devices.size(); ++i) {
+    if (leads(i)) request_late_properties(devices[i]);
+  }
+  for (FoundDevice& found : devices) {
+    if (found.device.api == Api::cuda) found.worker->rest();
+  }
+  for (std::size_t i = 0; i < devices.size(); ++i) {
+    if (!leads(i)) request_late_properties(devices[i]);
+    add_late_properties(devices[i], timeout);
   }
 }
 
-Result run_workload(const FoundDevice& found, const WorkloadInfo& workload, Seconds timeout) {
-  try {
-    return read_json<Result>(found.ask(workload.name, timeout));
-  } catch (const Failure& failure) {
-    return result_for(workload, failure.status(), failure.what());
+void run_devices(std::vector<FoundDevice>& devices, const SurveyOptions& options, const Progress& progress) {
+  for (FoundDevice& found : devices) {
+    for (const FoundDevice& other : devices) {
+      // A driver that has had its turn holds on to memory, and a small device can spare none.
+      if (other.worker != found.worker && (&other < &found || is_small(found.device))) other.worker->rest();
+    }
+    run_workloads(found, options, progress);
   }
 }
 
 }  // namespace
 
 Report survey(const SurveyOptions& options, const Progress& progress) {
+  const InterruptWatch watch;
   Report report = new_report();
-  Inventory inventory =
-      take_inventory(options.devices, options.timeout, {.image_size = options.image_size}, answer);
   report.host = detect_host();
+  Inventory inventory =
+      take_inventory(options.devices, options.timeout, {.image_size = options.image_size}, survey_service());
   report.runtimes = inventory.runtimes;
-  for (FoundDevice& found : inventory.devices) {
-    add_late_properties(found, options.timeout);
-    for (const WorkloadInfo* workload : options.workloads) {
-      if (progress) progress(found.device, *workload, options.workloads.size());
-      found.device.results.push_back(run_workload(found, *workload, options.timeout));
+  try {
+    options.workloads.empty() ? complete_properties(inventory.devices, options.timeout)
+                              : run_devices(inventory.devices, options, progress);
+  } catch (const Interrupted& stop) {
+    for (FoundDevice& found : inventory.devices) {
+      std::vector<Result>& results = found.device.results;
+      while (results.size() < options.workloads.size()) {
+        results.push_back(result_for(*options.workloads[results.size()], Status::skipped, stop.what()));
+      }
     }
-    report.devices.push_back(std::move(found.device));
-    found.worker.reset();  // a driver's last device ends its worker
   }
+  for (FoundDevice& found : inventory.devices) report.devices.push_back(std::move(found.device));
+  scrub(report);
   return report;
 }
 

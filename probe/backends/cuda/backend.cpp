@@ -58,7 +58,7 @@ class CudaBackend : public Backend {
  public:
   explicit CudaBackend(const SymbolLookup& lookup) : cu_(lookup) {
     const Code code = cu_.cuInit(0);
-    if (code == kStubLibrary) throw DriverUnavailable(RuntimeStatus::absent, "libcuda is the Toolkit's stub");
+    if (code == kStubLibrary) throw DriverUnavailable(RuntimeStatus::absent, "it is the Toolkit's stub");
     if (code != 0 && code != kNoDevice) {
       throw DriverUnavailable(RuntimeStatus::unusable, "cuInit gave " + cu_.error_name(code));
     }
@@ -70,7 +70,7 @@ class CudaBackend : public Backend {
         devices_.push_back(describe(cu_, id));
       }
     }
-    if (devices_.empty()) throw DriverUnavailable(RuntimeStatus::absent, "the CUDA driver finds no device");
+    if (devices_.empty()) throw DriverUnavailable(RuntimeStatus::absent, "it finds no device");
   }
 
   const std::vector<Device>& devices() const override { return devices_; }

@@ -49,7 +49,7 @@ std::optional<Nvrtc> find_nvrtc() {
   for (const std::string folder : {"", "/usr/local/cuda/lib64/", "/usr/local/cuda/lib/"}) {
     for (const char* version : {"", ".13", ".12", ".11.2", ".11.1", ".11.0", ".10.2", ".10.1", ".10.0"}) {
       try {
-        return Nvrtc(open_library(folder + "libnvrtc.so" + version));
+        return Nvrtc(open_library({folder + "libnvrtc.so" + version}));
       } catch (const DriverUnavailable&) {
         continue;
       }

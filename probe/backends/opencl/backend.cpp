@@ -15,7 +15,7 @@ constexpr cl_int kNoPlatforms = -1001;
 
 class OpenClBackend : public Backend {
  public:
-  explicit OpenClBackend(const SymbolLookup& lookup) : cl_(lookup) {
+  OpenClBackend(const SymbolLookup& lookup, const Device& blank) : cl_(lookup) {
     std::vector<cl_platform_id> platforms(kMaxDevices);
     cl_uint count = 0;
     const cl_int code = cl_.clGetPlatformIDs(kMaxDevices, platforms.data(), &count);
@@ -23,10 +23,10 @@ class OpenClBackend : public Backend {
       throw DriverUnavailable(RuntimeStatus::unusable, "clGetPlatformIDs gave " + error_name(code));
     }
     platforms.resize(code == CL_SUCCESS ? std::min<std::size_t>(count, kMaxDevices) : 0);
-    for (cl_platform_id platform : platforms) add_devices(platform);
+    for (cl_platform_id platform : platforms) add_devices(platform, blank);
     if (devices_.empty()) {
-      throw DriverUnavailable(RuntimeStatus::absent, platforms.empty() ? "no OpenCL driver offers a platform"
-                                                                       : "the OpenCL platform has no device");
+      throw DriverUnavailable(RuntimeStatus::absent,
+                              platforms.empty() ? "it offers no platform" : "its platform has no device");
     }
   }
 
@@ -37,14 +37,15 @@ class OpenClBackend : public Backend {
   }
 
  private:
-  void add_devices(cl_platform_id platform) {
+  void add_devices(cl_platform_id platform, const Device& blank) {
     std::vector<cl_device_id> ids(kMaxDevices);
     cl_uint count = 0;  // an empty platform may leave it unwritten
     if (cl_.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, kMaxDevices, ids.data(), &count) != CL_SUCCESS)
       return;
     ids.resize(std::min<std::size_t>(count, kMaxDevices));
     for (cl_device_id id : ids) {
-      Device& device = devices_.emplace_back();
+      if (id == nullptr || std::ranges::count(handles_, id, &DeviceHandle::id) != 0) continue;
+      Device& device = devices_.emplace_back(blank);
       device.properties = query_properties(cl_, platform, id);
       summarise(device);
       handles_.push_back({platform, id});
@@ -58,6 +59,8 @@ class OpenClBackend : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> load(const SymbolLookup& lookup) { return std::make_unique<OpenClBackend>(lookup); }
+std::unique_ptr<Backend> load(const SymbolLookup& lookup, const Device& blank) {
+  return std::make_unique<OpenClBackend>(lookup, blank);
+}
 
 }  // namespace gpucensus::opencl

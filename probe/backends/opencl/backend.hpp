@@ -6,7 +6,8 @@
 
 namespace gpucensus::opencl {
 
-// Takes an ICD loader or a vendor's library. Throws DriverUnavailable if it yields no device.
-std::unique_ptr<Backend> load(const SymbolLookup& lookup);
+// Takes an ICD loader or a vendor's library. Each device starts out as `blank`. Throws DriverUnavailable if
+// it yields no device.
+std::unique_ptr<Backend> load(const SymbolLookup& lookup, const Device& blank = {});
 
 }  // namespace gpucensus::opencl
