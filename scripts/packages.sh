@@ -21,4 +21,5 @@ declare -A packages=(
   [node]="nodejs npm"
 
   [lint]="clang-format-22 clang-tidy-22 shellcheck"
+  [fuzz]="clang-22 libclang-rt-22-dev llvm-22"
 )

@@ -17,6 +17,7 @@ function(gpucensus_test name)
 endfunction()
 
 add_subdirectory(schema)
+add_subdirectory(fuzz)
 if(GPUCENSUS_PROBE)
   add_subdirectory(submit)
   add_subdirectory(commands)

@@ -98,6 +98,8 @@ bool is_failed_query(std::string_view value) {
 void take_raw(Properties& properties, std::string_view name, std::string_view value) {
   const PropertyInfo* info = find_property(name);
   if (!info || info->api != Api::opencl) return;
+  // Refused here, before a platform's value is copied to each of its devices.
+  if (value.size() > kMaxTextLength) throw InvalidImport(fmt::format("{} is longer than {} bytes", name, kMaxTextLength));
   if (auto property = convert(*info, trim(value)))
     properties.try_emplace(std::string(name), std::move(*property));
 }

@@ -21,6 +21,8 @@ void check_device_count(std::size_t count) {
 
 namespace {
 
+constexpr std::ptrdiff_t kMaxLinesAndTags = 100'000;
+
 // Without what a terminal or a web page adds to copied text: colour codes, NULs and no-break spaces.
 std::string plain_text(std::string_view text) {
   std::string plain;
@@ -65,6 +67,10 @@ std::optional<Report> read_json_formats(std::string_view text, std::span<const s
 }
 
 Report read_any_format(std::string_view text) {
+  // Each of these costs far more memory and time than its one byte.
+  if (std::ranges::count_if(text, [](char c) { return c == '\n' || c == '\r' || c == '<'; }) > kMaxLinesAndTags) {
+    throw InvalidImport(fmt::format("the file has more than {} lines and tags", kMaxLinesAndTags));
+  }
   const std::vector<std::string_view> lines = split(text, "\r\n");
   if (lines.empty()) throw InvalidImport("the file is empty");
   if (const std::size_t start = text.find("<clpeak"); start != text.npos)

@@ -257,6 +257,8 @@ TEST_CASE("input past a limit is refused") {
   CHECK(refuses(std::string(kMaxImportBytes + 1, 'x'), "larger than"));
   CHECK(refuses("{\"a\":" + std::string(100'000, '['), "nested"));
   CHECK(refuses(replaced(sample("clinfo.txt"), "Sample GPU", std::string(1000, 'x')), "devices[0].name"));
+  CHECK(refuses(replaced(sample("clinfo.txt"), "Nobody", std::string(20'000, 'x')), "CL_PLATFORM_VENDOR is longer"));
+  CHECK(refuses(sample("clinfo.txt") + std::string(100'000, '\n'), "lines"));
   std::string many;
   for (int i = 0; i < 100; ++i) many += sample("clpeak.log");
   CHECK(refuses(many, "more than 64"));
