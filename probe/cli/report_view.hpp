@@ -12,7 +12,6 @@ enum class Listing { results, properties };
 std::string format_report(const Report& report, Listing listing, const Palette& palette,
                           std::size_t first_number = 0);
 
-std::string_view api_title(Api api);
 Cell status_cell(Status status);
 
 }  // namespace gpucensus

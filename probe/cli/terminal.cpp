@@ -79,16 +79,6 @@ std::string format_table(const std::vector<Row>& rows, const Palette& palette, s
   return table;
 }
 
-std::string format_figure(double value) {
-  if (value < 999.5 || value >= 1e15)
-    return value == 0                        ? "0"
-           : value >= 99.95 && value < 999.5 ? fmt::format("{:.0f}", value)
-                                             : fmt::format("{:#.3g}", value);
-  std::string digits = fmt::format("{:.0f}", value);
-  for (std::size_t at = digits.size(); at > 3;) digits.insert(at -= 3, ",");
-  return digits;
-}
-
 void print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot write to standard output");

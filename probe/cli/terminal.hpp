@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "schema/display.hpp"
+
 namespace gpucensus {
 
 // Control characters become spaces and other unsafe bytes '?', so that a driver's text cannot steer a
@@ -40,9 +42,6 @@ using Row = std::vector<Cell>;
 // Columns two spaces apart. The last cell of a row runs on freely, unless it is aligned right.
 std::string format_table(const std::vector<Row>& rows, const Palette& palette,
                          std::string_view indent = "  ");
-
-// A figure to three or four digits, with thousands apart: "0.412", "51.3", "66,210".
-std::string format_figure(double value);
 
 // A result, to standard output. Throws if it cannot be written.
 void print(std::string_view text);
