@@ -87,6 +87,30 @@ if(GPUCENSUS_PROBE)
     CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 endif()
 
+if(GPUCENSUS_SERVER)
+  gpucensus_header_library(inja HEADER inja/inja.hpp
+    GIT https://github.com/pantor/inja TAG v3.5.0 INCLUDE include)
+  find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+  find_package(SQLite3 3.37 REQUIRED)
+
+  find_library(ZSTD_LIBRARY zstd REQUIRED)
+  find_path(ZSTD_HEADERS zstd.h REQUIRED)
+  add_library(deps::zstd INTERFACE IMPORTED GLOBAL)
+  target_include_directories(deps::zstd INTERFACE ${ZSTD_HEADERS})
+  target_link_libraries(deps::zstd INTERFACE ${ZSTD_LIBRARY})
+
+  # Not from a conda prefix on the PATH, whose package names that prefix by absolute path.
+  find_package(SQLiteCpp QUIET NO_SYSTEM_ENVIRONMENT_PATH)
+  if(NOT SQLiteCpp_FOUND)
+    message(STATUS "Fetching SQLiteCpp 3.3.3")
+    foreach(option IN ITEMS INTERNAL_SQLITE RUN_CPPLINT RUN_CPPCHECK INSTALL)
+      set(SQLITECPP_${option} OFF CACHE BOOL "")
+    endforeach()
+    FetchContent_Declare(SQLiteCpp GIT_REPOSITORY https://github.com/SRombauts/SQLiteCpp GIT_TAG 3.3.3)
+    FetchContent_MakeAvailable(SQLiteCpp)
+  endif()
+endif()
+
 if(GPUCENSUS_TESTS)
   gpucensus_header_library(doctest HEADER doctest/doctest.h
     GIT https://github.com/doctest/doctest TAG v2.4.11 INCLUDE .)

@@ -1,0 +1,46 @@
+// Who is asking, and whether they may.
+#pragma once
+
+#include "server/http/address.hpp"
+#include "server/http/message.hpp"
+#include "server/http/rate_limiter.hpp"
+#include "server/store/readers.hpp"
+
+namespace gpucensus::http {
+
+struct Policy {
+  bool on_loopback = true;
+  bool require_token = false;
+  int rate_limit = 600;  // writes and exports a minute, for each submitter
+  std::vector<Network> trusted_proxies;
+  std::string public_url;  // as in https://gpus.example.org; may be empty
+};
+
+// Each check throws Problem to refuse.
+class Guard {
+ public:
+  Guard(Policy policy, store::Readers& readers);
+
+  const Policy& policy() const { return policy_; }
+
+  // Keeps other sites' pages from using a visitor's browser to reach this registry.
+  void check_site(const Request& request) const;
+
+  // Counts a costly request against its sender's address.
+  void charge(const Request& request);
+  // The same for a submission, which counts against its token if it has one. Gives the submitter.
+  std::string admit(const Request& request, std::string_view token);
+
+ private:
+  void spend(const std::string& submitter);
+  std::string address_submitter(const Request& request) const;
+
+  Policy policy_;
+  store::Readers& readers_;
+  RateLimiter limiter_;
+};
+
+// From `Authorization: Bearer`; empty without one.
+std::string_view bearer_token(const Request& request);
+
+}  // namespace gpucensus::http

@@ -1,0 +1,97 @@
+// Requests and responses, as the rest of the server sees them.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gpucensus::http {
+
+// Names and values, in order. A name may repeat.
+class Fields {
+ public:
+  using Field = std::pair<std::string, std::string>;
+
+  void add(std::string name, std::string value) { fields_.emplace_back(std::move(name), std::move(value)); }
+  void remove(std::string_view name) {
+    std::erase_if(fields_, [&](const Field& field) { return field.first == name; });
+  }
+
+  // The first of that name; empty when there is none.
+  std::string_view get(std::string_view name) const {
+    for (const Field& field : fields_) {
+      if (field.first == name) return field.second;
+    }
+    return {};
+  }
+
+  // Without the empty ones, which is how a form sends a field that was left alone.
+  std::vector<std::string> all(std::string_view name) const {
+    std::vector<std::string> values;
+    for (const Field& field : fields_) {
+      if (field.first == name && !field.second.empty()) values.push_back(field.second);
+    }
+    return values;
+  }
+
+  auto begin() const { return fields_.begin(); }
+  auto end() const { return fields_.end(); }
+
+ private:
+  std::vector<Field> fields_;
+};
+
+struct Body {
+  std::string bytes;
+  Fields form;  // in place of the bytes, for multipart/form-data
+};
+
+struct Request {
+  std::string method;  // HEAD arrives as GET
+  std::string path;
+  Fields query;
+  Fields headers;  // names in lower case
+  std::string peer;
+  std::string id;  // what stands for :id in the route
+
+  // Set for POST. Nothing is read until it is called. Throws Problem, as for a body past the limit.
+  std::function<Body(std::size_t limit)> read_body;
+};
+
+struct Response {
+  int status = 200;
+  std::string_view type;
+  std::string body;
+  Fields headers;
+  // In place of a body: appends the next part, and gives false with the last.
+  std::function<bool(std::string&)> stream;
+  std::string_view route;  // the pattern that matched, for the log
+};
+
+// Thrown to refuse a request. It becomes an RFC 9457 problem document, or an error page.
+class Problem : public std::runtime_error {
+ public:
+  Problem(int code, const std::string& detail, std::string at_field = {})
+      : std::runtime_error(detail), status(code), field(std::move(at_field)) {}
+
+  static Problem retry_after(int seconds, int code, const std::string& detail) {
+    Problem problem(code, detail);
+    problem.retry_seconds = seconds;
+    return problem;
+  }
+
+  int status;
+  std::string field;
+  int retry_seconds = 0;
+};
+
+// The reason phrase, as in "Not Found".
+std::string_view title_of(int status);
+
+// Percent-encoded, for a link. Empty fields are left out.
+std::string query_string(const Fields& fields);
+
+}  // namespace gpucensus::http

@@ -1,0 +1,44 @@
+// Allows each submitter so many requests a minute, and a minute's worth at once.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+
+namespace gpucensus::http {
+
+class RateLimiter {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  // Zero allows everything.
+  explicit RateLimiter(int per_minute)
+      : interval_(per_minute > 0 ? kMinute / per_minute : Clock::duration()) {}
+
+  // Zero when the request may go on; else how long to wait. A refused request costs nothing.
+  std::chrono::seconds admit(const std::string& submitter, Clock::time_point time = Clock::now()) {
+    if (interval_ == Clock::duration()) return {};
+    const std::lock_guard lock(mutex_);
+    if (time - swept_ > kMinute) {
+      std::erase_if(paid_until_, [&](const auto& known) { return known.second < time; });
+      swept_ = time;
+    }
+    Clock::time_point& paid_until = paid_until_.try_emplace(submitter, time).first->second;
+    const Clock::time_point next = std::max(paid_until, time) + interval_;
+    if (next - time > kMinute) return std::chrono::ceil<std::chrono::seconds>(next - time - kMinute);
+    paid_until = next;
+    return {};
+  }
+
+ private:
+  static constexpr Clock::duration kMinute = std::chrono::minutes(1);
+
+  Clock::duration interval_;
+  std::mutex mutex_;
+  std::unordered_map<std::string, Clock::time_point> paid_until_;
+  Clock::time_point swept_;
+};
+
+}  // namespace gpucensus::http
