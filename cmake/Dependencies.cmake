@@ -32,7 +32,16 @@ gpucensus_header_library(json HEADER nlohmann/json.hpp
   GIT https://github.com/nlohmann/json TAG v3.11.3 INCLUDE include)
 gpucensus_header_library(fmt HEADER fmt/format.h
   GIT https://github.com/fmtlib/fmt TAG 10.2.1 INCLUDE include)
-target_compile_definitions(deps::fmt INTERFACE FMT_HEADER_ONLY)
+# Header-only, fmt adds two seconds to every file that formats. So the versions that we know are compiled once.
+get_target_property(fmt_headers deps::fmt INTERFACE_INCLUDE_DIRECTORIES)
+file(STRINGS ${fmt_headers}/fmt/core.h fmt_is_known REGEX "define FMT_VERSION (9|10)....$")
+if(fmt_is_known)
+  add_library(fmt_library STATIC cmake/fmt_library.cpp)
+  target_include_directories(fmt_library SYSTEM PRIVATE ${fmt_headers})
+  target_link_libraries(deps::fmt INTERFACE fmt_library)
+else()
+  target_compile_definitions(deps::fmt INTERFACE FMT_HEADER_ONLY)
+endif()
 gpucensus_header_library(cli11 HEADER CLI/CLI.hpp
   GIT https://github.com/CLIUtils/CLI11 TAG v2.4.2 INCLUDE include)
 

@@ -1,6 +1,8 @@
 // Puts the evidence behind a verdict into words.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "schema/rules/rules.hpp"
 
 namespace gpucensus {
