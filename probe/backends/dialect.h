@@ -39,3 +39,42 @@ INLINE uint max_halves(uint a, uint b) {
   ON_HALVES(max, a, b);
   return a;
 }
+
+// The absolute difference in each byte of a word.
+INLINE uint byte_distances(uint a, uint b) {
+#if NVIDIA_ARCH
+  asm("vabsdiff4.u32.u32.u32 %0, %0, %1, %2;" : "+r"(a) : "r"(b), "r"(0));
+  return a;
+#else
+  return as_uint(abs_diff(as_uchar4(a), as_uchar4(b)));
+#endif
+}
+
+// `sum` plus the products of the bytes of `a` and `b`. The macro also takes vectors of words.
+#define DOT_BYTES(a, b, sum)                                                             \
+  ((sum) + BYTE(a, 0) * BYTE(b, 0) + BYTE(a, 1) * BYTE(b, 1) + BYTE(a, 2) * BYTE(b, 2) + \
+   BYTE(a, 3) * BYTE(b, 3))
+#ifdef cl_arm_integer_dot_product_int8
+#pragma OPENCL EXTENSION cl_arm_integer_dot_product_int8 : enable
+#endif
+INLINE uint dot_bytes(uint a, uint b, uint sum) {
+#if NVIDIA_ARCH >= 610
+  asm("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
+  return sum;
+#elif defined(__opencl_c_integer_dot_product_input_4x8bit_packed)
+  return sum + dot_4x8packed_uu_uint(a, b);
+#elif defined(cl_arm_integer_dot_product_int8)
+  return sum + arm_dot(as_uchar4(a), as_uchar4(b));
+#else
+  return DOT_BYTES(a, b, sum);
+#endif
+}
+
+// For work that only vectorises across problems: one word of each of WORD_LANES of them.
+#if IS_CPU
+#define WORD_LANES 16
+typedef uint16 Words;
+#else
+#define WORD_LANES 1
+typedef uint Words;
+#endif

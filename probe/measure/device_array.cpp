@@ -9,16 +9,16 @@
 
 namespace gpucensus {
 
-std::vector<Run> runs_to_check(const Settings& settings, std::size_t count) {
+std::vector<Run> runs_to_check(const Settings& settings, std::size_t count, std::size_t cost) {
   constexpr std::size_t kAllUpTo = 32768;
   constexpr std::size_t kRuns = 64;
-  constexpr std::size_t kRunLength = 96;
-  if (count <= kAllUpTo || settings.check_everything) return {{0, count}};
+  const std::size_t length = 96 / cost;
+  if (count <= kAllUpTo / cost || settings.check_everything) return {{0, count}};
   // One run at a random place in each of as many equal parts, so that no stride of a fault can miss them all.
   Random random(count);
-  const std::size_t part = (count - kRunLength) / kRuns;
-  std::vector<Run> runs{{0, kRunLength}, {count - kRunLength, kRunLength}};
-  for (std::size_t i = 0; i < kRuns; ++i) runs.push_back({i * part + random.below(part), kRunLength});
+  const std::size_t part = (count - length) / kRuns;
+  std::vector<Run> runs{{0, length}, {count - length, length}};
+  for (std::size_t i = 0; i < kRuns; ++i) runs.push_back({i * part + random.below(part), length});
   return runs;
 }
 

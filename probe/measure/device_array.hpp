@@ -18,7 +18,8 @@ struct Run {
 };
 
 // What to compare of an output: all of a small one, else runs spread over it that include both ends.
-std::vector<Run> runs_to_check(const Settings& settings, std::size_t count);
+// Where an element costs `cost` times the usual to check, fewer are taken.
+std::vector<Run> runs_to_check(const Settings& settings, std::size_t count, std::size_t cost = 1);
 
 // Ends the workload as `wrong`.
 [[noreturn]] void fail_wrong(const std::string& where, double got, double expected);
@@ -76,6 +77,17 @@ class DeviceArray : public DeviceBytes {
         }
       }
     }
+  }
+
+  // The same where `expected(i)` gives record i, an array of elements.
+  template <class Reference>
+  void expect_records(std::size_t count, const Reference& expected) const {
+    decltype(expected(0)) record{};
+    std::size_t held = count;
+    expect(count * record.size(), [&](std::size_t i) {
+      if (i / record.size() != held) record = expected(held = i / record.size());
+      return record[i % record.size()];
+    });
   }
 };
 

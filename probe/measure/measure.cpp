@@ -81,7 +81,7 @@ void add_job_figures(Workbench& bench, const Plan& plan, const Tuned& tuned, dou
 
 void check(Workbench& bench, const Problem& problem, const Variant& variant, int launches) {
   if (problem.reset) {
-    problem.reset();
+    problem.reset(variant);
   } else {
     for (const DeviceBytes& output : problem.outputs) output.poison();
   }
@@ -135,6 +135,10 @@ Estimate time_checked(Workbench& bench, const Problem& problem, const Variant& v
   // Afterwards, since a GPU that was reset on the way goes on to report launches as done.
   check(bench, problem, variant);
   return estimate;
+}
+
+double side_rate(Workbench& bench, const Problem& problem, const Variant& variant, bool host_timed) {
+  return problem.work / time_checked(bench, problem, variant, kSideBudget, host_timed).time.count();
 }
 
 double in_unit(Unit unit, double rate) {

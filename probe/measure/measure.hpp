@@ -24,6 +24,9 @@ Tuned tune(Workbench& bench, const Plan& plan);
 Estimate time_checked(Workbench& bench, const Problem& problem, const Variant& variant, Seconds budget,
                       bool host_timed = false);
 
+// The same, briefly, for a figure beside the main one: in work per second.
+double side_rate(Workbench& bench, const Problem& problem, const Variant& variant, bool host_timed = false);
+
 // A rate, in work per second, as a figure in the unit.
 double in_unit(Unit unit, double rate);
 
@@ -37,5 +40,16 @@ void add_detail(Result& result, std::string_view detail);
 
 // Times `part(0)`, `part(1)`... for a few milliseconds, and scales that to all `parts`.
 Seconds time_in_parts(std::size_t parts, const std::function<void(std::size_t)>& part);
+
+// The same for a reference that gives an answer for each of `count` inputs.
+template <class Reference>
+Seconds time_each(std::size_t count, const Reference& reference) {
+  constexpr std::size_t kPerPart = 16;           // so that reading the clock does not show
+  std::optional<decltype(reference(0))> answer;  // kept, so that the work is done
+  return time_in_parts(divide_up(count, kPerPart), [&](std::size_t part) {
+    for (std::size_t i = part * kPerPart; i < std::min(count, (part + 1) * kPerPart); ++i)
+      answer = reference(i);
+  });
+}
 
 }  // namespace gpucensus

@@ -20,7 +20,7 @@ struct Problem {
   std::function<void(const Variant&)> launch;
   std::function<void(const Variant&)> verify;  // throws a Failure unless the output is right
   std::vector<DeviceBytes> outputs;            // poisoned before a launch that will be verified
-  std::function<void()> reset;                 // in place of poisoning the outputs, if set
+  std::function<void(const Variant&)> reset;   // in place of poisoning the outputs, if set
 
   // For timing a whole job: the inputs to upload, and the plain C++ reference's time for the same work.
   std::vector<DeviceBytes> inputs;

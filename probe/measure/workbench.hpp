@@ -1,6 +1,7 @@
 // An open device with all that workloads share on it: programs, memory and a sense of its pace.
 #pragma once
 
+#include <array>
 #include <map>
 #include <memory>
 #include <optional>
@@ -16,7 +17,9 @@ namespace gpucensus {
 
 struct Settings {
   std::optional<Extent> image_size;  // time image workloads at this size, not one that fits the device
-  bool check_everything = false;     // compare every element of a large output, not a sample
+  std::optional<Extent> resize_to;   // the target of `resize`, in place of two thirds of each side
+  std::optional<std::array<float, 25>> weights;  // of `convolve5`, row by row
+  bool check_everything = false;                 // compare every element of a large output, not a sample
   std::span<const EmbeddedFile> files = kernel_files();
 };
 

@@ -38,15 +38,13 @@ typedef unsigned int uint;
 // OpenCL's built-in functions, as far as kernels use them.
 #define atomic_add atomicAdd
 #define atomic_max atomicMax
-#define atomic_min atomicMin
-#define atomic_or atomicOr
 #define popcount __popc
 #define clz __clz
-#define mul_hi __umulhi
 #define as_uint __float_as_uint
 #define as_float __uint_as_float
-#define rotate(word, bits) __funnelshift_l(word, word, bits)
 #define clamp(value, low, high) min(max(value, low), high)
+
+#define fast_divide __fdividef
 
 INLINE float fast_exp2(float power) {
   asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(power));

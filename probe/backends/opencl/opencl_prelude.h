@@ -36,7 +36,15 @@
   __constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST
 #define read_texel(texture, x, y) read_imageui(texture, nearest, (int2)(x, y))
 
+#if __OPENCL_C_VERSION__ < 120
+#define popcount(word) BYTE_SUM(NIBBLE_SUM(PAIR_SUM((word) - (((word) >> 1) & 0x55555555u))))
+#define PAIR_SUM(bits) (((bits) & 0x33333333u) + (((bits) >> 2) & 0x33333333u))
+#define NIBBLE_SUM(bits) (((bits) + ((bits) >> 4)) & 0x0F0F0F0Fu)
+#define BYTE_SUM(bits) (((bits) * 0x01010101u) >> 24)
+#endif
+
 #define fast_exp2 native_exp2
+#define fast_divide native_divide
 #define to_byte(value) ((uint)convert_uchar_sat_rte(value))
 
 // VECTOR(float, 4) is float4, and VECTOR(float, 1) is float. A cast to it repeats a scalar.

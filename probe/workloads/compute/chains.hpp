@@ -32,10 +32,6 @@ Chains<T> counting_chains(T (*encode)(double)) {
   return chains;
 }
 
-// For integers, which wrap and so stay exact: the host takes each start through the same steps.
-Chains<std::uint32_t> replayed_chains(std::uint32_t (*step)(std::uint32_t x, std::uint32_t a,
-                                                            std::uint32_t b));
-
 template <class T>
 Plan chains_plan(Workbench& bench, const std::string& name, const Chains<T>& chains) {
   constexpr std::size_t kWidest = 16;

@@ -11,8 +11,6 @@ namespace {
 // Wider than a group of the widest shape, and odd both ways.
 constexpr Extent kCheckSize{531, 37};
 constexpr std::size_t kCheckAmount = 1;
-constexpr std::size_t kSmallestPixels = std::size_t{1} << 14;
-constexpr std::size_t kMostPixels = std::size_t{1} << 28;
 
 }  // namespace
 
@@ -94,7 +92,7 @@ Extent image_size_for(const Workbench& bench, std::size_t amount) {
 
 Plan image_plan(Workbench& bench, ImageWorkload workload) {
   Sizing sizing{kSmallestPixels,
-                std::min(kMostPixels, bench.array_budget_bytes() / workload.bytes_per_pixel)};
+                std::min(workload.most_pixels, bench.array_budget_bytes() / workload.bytes_per_pixel)};
   if (const std::optional<Extent> size = bench.settings().image_size) {
     if (size->area() * static_cast<std::uint64_t>(workload.bytes_per_pixel) >
         bench.limits().allocation_bytes) {

@@ -24,3 +24,9 @@
 
 #define lesser3(a, b, c) lesser(lesser(a, b), c)
 #define greater3(a, b, c) greater(greater(a, b), c)
+
+// The entry point of a file whose `filter` takes one image and gives one.
+#define FILTER_SHAPE(pixels, rows)                                        \
+  KERNEL void shape_##pixels##_##rows(IMAGE_PARAMETERS, OUT(uchar) out) { \
+    filter(IMAGE_ARGUMENTS, out, pixels, rows);                           \
+  }

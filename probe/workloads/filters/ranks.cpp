@@ -7,12 +7,17 @@ namespace {
 
 template <int Radius>
 int least(const Image& in, int x, int y) {
-  return std::ranges::min(window_at<Radius>(in, x, y));
+  return std::ranges::min(in.window<Radius>(x, y));
+}
+
+template <int Radius>
+int greatest(const Image& in, int x, int y) {
+  return std::ranges::max(in.window<Radius>(x, y));
 }
 
 template <int Radius>
 int middle(const Image& in, int x, int y) {
-  auto window = window_at<Radius>(in, x, y);
+  auto window = in.window<Radius>(x, y);
   const auto centre = window.begin() + window.size() / 2;
   std::nth_element(window.begin(), centre, window.end());
   return *centre;
@@ -21,6 +26,9 @@ int middle(const Image& in, int x, int y) {
 }  // namespace
 
 Plan plan_erode3(Workbench& bench) { return filter_plan(bench, {"erode3", least<1>}); }
+Plan plan_erode5(Workbench& bench) { return filter_plan(bench, {"erode5", least<2>}); }
+Plan plan_dilate3(Workbench& bench) { return filter_plan(bench, {"dilate3", greatest<1>}); }
 Plan plan_median3(Workbench& bench) { return filter_plan(bench, {"median3", middle<1>}); }
+Plan plan_median5(Workbench& bench) { return filter_plan(bench, {"median5", middle<2>}); }
 
 }  // namespace gpucensus

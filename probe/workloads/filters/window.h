@@ -25,7 +25,4 @@ INLINE void filter(IMAGE_PARAMETERS, OUT(uchar) out, const int pixels, const int
   }
 }
 
-#define SHAPE(pixels, rows)                                               \
-  KERNEL void shape_##pixels##_##rows(IMAGE_PARAMETERS, OUT(uchar) out) { \
-    filter(IMAGE_ARGUMENTS, out, pixels, rows);                           \
-  }
+#define SHAPE FILTER_SHAPE

@@ -1,0 +1,4 @@
+// The least pixel of a 5x5 window.
+#define RADIUS 2
+#define PICK lesser
+#include "morphology.h"

@@ -1,0 +1,49 @@
+// The Harris response: Sobel gradients, their products summed over 3x3, then det - k * trace^2. Every sum is
+// a whole number below 2^24, so only the last step rounds.
+#include "pixels.h"
+
+// As OpenCV scales it: each gradient by 1 / (4 * 3 * 255).
+#define SCALE 1.14054991e-14f
+
+INLINE void respond(IMAGE_PARAMETERS, OUT(float) out, const int pixels, const int rows) {
+  const int x = GLOBAL_X * pixels, y = GLOBAL_Y * rows;
+  if (x >= width || y >= height) return;
+  const Strip strip = strip_at(x, width, pixels);
+  Real grey[3][MOST_REALS], sums[3][3][REALS(8)];  // rows, round and round; xx, xy and yy summed across
+  FOR(r, rows + 4) {
+    load_reals(grey[r % 3], ROW(y + r - 2), &strip, pixels, 2);
+    if (r < 2) continue;
+    Real smooth[MOST_REALS], rise[MOST_REALS], dx[MOST_REALS], dy[MOST_REALS], response[REALS(8)];
+    FOR(i, REALS(pixels) + 4) {
+      smooth[i] = grey[(r - 2) % 3][i] + 2.0f * grey[(r - 1) % 3][i] + grey[r % 3][i];
+      rise[i] = grey[r % 3][i] - grey[(r - 2) % 3][i];
+    }
+    FOR(i, REALS(pixels) + 2) {
+      dx[i] = smooth[i + 2] - smooth[i];
+      dy[i] = rise[i] + 2.0f * rise[i + 1] + rise[i + 2];
+    }
+#define ACROSS(a, b) (a[c] * b[c] + a[c + 1] * b[c + 1] + a[c + 2] * b[c + 2])
+#define DOWN(which) (sums[0][which][c] + sums[1][which][c] + sums[2][which][c])
+    FOR(c, REALS(pixels)) {
+      sums[r % 3][0][c] = ACROSS(dx, dx);
+      sums[r % 3][1][c] = ACROSS(dx, dy);
+      sums[r % 3][2][c] = ACROSS(dy, dy);
+      if (r < 4) continue;
+      const Real xx = DOWN(0), xy = DOWN(1), yy = DOWN(2);
+      response[c] = (xx * yy - xy * xy - 0.04f * (xx + yy) * (xx + yy)) * SCALE;
+    }
+    if (r >= 4) store_floats(out + ((uint)(y + r - 4) * pitch + x), response, pixels);
+  }
+}
+
+#define SHAPE(pixels, rows)                                               \
+  KERNEL void shape_##pixels##_##rows(IMAGE_PARAMETERS, OUT(float) out) { \
+    respond(IMAGE_ARGUMENTS, out, pixels, rows);                          \
+  }
+
+#if WIDE_VECTORS
+SHAPE(16, 8)
+#else
+SHAPE(4, 8)
+SHAPE(4, 16)
+#endif
