@@ -8,8 +8,9 @@ set(GPUCENSUS_HEADERS ${PROJECT_SOURCE_DIR}/.deps/include CACHE PATH
 # Defines deps::NAME for a header-only library. VERSION_PATTERN finds the version in HEADER, and a
 # copy older than MINIMUM is passed over. INCLUDE is the header folder within the upstream source.
 function(gpucensus_header_library name)
-  cmake_parse_arguments(arg "" "HEADER;VERSION_PATTERN;MINIMUM;GIT;TAG;INCLUDE" "" ${ARGN})
-  find_path(folder ${arg_HEADER} HINTS ${GPUCENSUS_HEADERS} NO_CACHE CMAKE_FIND_ROOT_PATH_BOTH)
+  cmake_parse_arguments(arg "" "HEADER;SUBFOLDER;VERSION_PATTERN;MINIMUM;GIT;TAG;INCLUDE" "" ${ARGN})
+  find_path(folder ${arg_HEADER} HINTS ${GPUCENSUS_HEADERS} PATH_SUFFIXES ${arg_SUBFOLDER} NO_CACHE
+            CMAKE_FIND_ROOT_PATH_BOTH)
   if(folder AND arg_MINIMUM)
     file(STRINGS ${folder}/${arg_HEADER} line REGEX "${arg_VERSION_PATTERN}")
     string(REGEX MATCH "${arg_VERSION_PATTERN}" line "${line}")
@@ -94,6 +95,8 @@ if(GPUCENSUS_PROBE)
     GIT https://github.com/KhronosGroup/OpenCL-Headers TAG v2023.02.06 INCLUDE .)
   target_compile_definitions(deps::opencl INTERFACE CL_TARGET_OPENCL_VERSION=300
     CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+  gpucensus_header_library(stb HEADER stb_image.h SUBFOLDER stb
+    GIT https://github.com/nothings/stb TAG f75e8d1cad7d90d72ef7a4661f1b994ef78b4e31 INCLUDE .)
 endif()
 
 if(GPUCENSUS_SERVER)

@@ -1,7 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$")
 add_library(gpucensus_probe STATIC ${sources})
-target_link_libraries(gpucensus_probe PUBLIC gpucensus_schema deps::opencl Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(gpucensus_probe PUBLIC gpucensus_schema deps::opencl deps::stb Threads::Threads ${CMAKE_DL_LIBS})
 
 if(GPUCENSUS_HTTP)
   target_link_libraries(gpucensus_probe PRIVATE deps::httplib deps::static_openssl)

@@ -9,7 +9,8 @@
 namespace gpucensus {
 
 // Each has a function NAME_command in NAME_command.cpp. The first is the default.
-#define GPUCENSUS_COMMANDS(C) C(run) C(info) C(workloads) C(show) C(check) C(import) C(submit) C(withdraw)
+#define GPUCENSUS_COMMANDS(C) \
+  C(run) C(info) C(workloads) C(apply) C(show) C(compare) C(check) C(import) C(submit) C(withdraw)
 
 #define DECLARE(name) Command name##_command();
 GPUCENSUS_COMMANDS(DECLARE)

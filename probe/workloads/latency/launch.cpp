@@ -5,7 +5,7 @@ namespace gpucensus {
 
 Plan plan_launch(Workbench& bench) {
   const auto load = [&bench](std::size_t) {
-    const DeviceArray<std::uint32_t> counter(bench, {0});
+    const DeviceArray<std::uint32_t> counter(bench, 1, {0});
     const auto launches = std::make_shared<std::uint32_t>();
     Problem problem{.work = 1, .size = "1 item"};
     problem.launch = [=, &bench](const Variant& variant) {

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <utility>
 
 #include "probe/measure/random.hpp"
 #include "probe/workloads/plans.hpp"
