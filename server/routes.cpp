@@ -5,6 +5,7 @@
 #include "server/api/documents.hpp"
 #include "server/api/submissions.hpp"
 #include "server/embedded_files.hpp"
+#include "server/pages/pages.hpp"
 
 namespace gpucensus {
 namespace {
@@ -15,6 +16,11 @@ using http::Response;
 template <api::Document* Document>
 Response json(Service& service, const Request& request) {
   return api::respond(Document, service.registry, request);
+}
+
+template <pages::Page* Page>
+Response html(Service& service, const Request& request) {
+  return Page(service.registry, request);
 }
 
 Response file(std::string_view name) {
@@ -100,6 +106,18 @@ constexpr Route kRoutes[] = {
     {"GET",    "/api/v1/export",             Validity::catalog, get_export},
     {"GET",    "/api/v1/openapi.json",       Validity::release, get_published},
     {"GET",    "/api/v1/report.schema.json", Validity::release, get_published},
+    {"GET",    "/",                          Validity::catalog, html<pages::devices>},
+    {"GET",    "/devices/:id",               Validity::catalog, html<pages::device>},
+    {"GET",    "/reports/:id",               Validity::catalog, html<pages::report>},
+    {"GET",    "/check",                     Validity::catalog, html<pages::check>},
+    {"GET",    "/compare",                   Validity::catalog, html<pages::compare>},
+    {"GET",    "/features",                  Validity::catalog, html<pages::features>},
+    {"GET",    "/workloads",                 Validity::catalog, html<pages::workloads>},
+    {"GET",    "/workloads/:id",             Validity::catalog, html<pages::ranking>},
+    {"GET",    "/regressions",               Validity::catalog, html<pages::regressions>},
+    {"GET",    "/submit",                    Validity::moment,  pages::submit_form},
+    {"POST",   "/submit",                    Validity::moment,  pages::submit},
+    {"POST",   "/withdraw",                  Validity::moment,  pages::withdraw},
     {"GET",    "/static/:id",                Validity::release, get_published},
     {"GET",    "/healthz",                   Validity::moment,  get_health},
     {"GET",    "/metrics",                   Validity::moment,  get_metrics},

@@ -13,6 +13,7 @@
 #include "server/api/documents.hpp"
 #include "server/embedded_files.hpp"
 #include "server/http/work_slot.hpp"
+#include "server/pages/pages.hpp"
 #include "server/routes.hpp"
 
 namespace gpucensus {
@@ -47,8 +48,8 @@ Response finished(Response response) {
   return response;
 }
 
-Response refusal(const Problem& problem, [[maybe_unused]] std::string_view path) {
-  Response response = api::problem_response(problem);
+Response refusal(const Problem& problem, std::string_view path) {
+  Response response = path.starts_with("/api/") ? api::problem_response(problem) : pages::refusal(problem);
   if (problem.retry_seconds > 0) response.headers.add("Retry-After", std::to_string(problem.retry_seconds));
   return response;
 }

@@ -1,13 +1,7 @@
 // Small comforts. Every page works without them.
 
-// A form marked data-instant applies a choice as soon as it is made.
-for (const form of document.querySelectorAll("form")) {
-  if (!("instant" in form.dataset)) continue;
-  form.addEventListener("change", ({ target }) => {
-    const isChoice = target instanceof HTMLSelectElement || (target instanceof HTMLInputElement && target.type === "checkbox");
-    if (isChoice) form.requestSubmit();
-  });
-}
+// Commands name this registry's own address.
+for (const address of document.querySelectorAll("pre var")) address.replaceWith(location.origin);
 
 // Empty fields stay out of the address.
 for (const form of document.querySelectorAll("form")) {
@@ -19,16 +13,16 @@ for (const form of document.querySelectorAll("form")) {
   });
 }
 
-// The compare bar counts the ticked devices and allows four.
+// The compare tray counts the ticked devices and allows four.
 const compare = document.querySelector("#compare");
-if (compare instanceof HTMLFormElement) {
-  const boxes = [...compare.elements].filter((element) => element instanceof HTMLInputElement);
+if (compare) {
+  const boxes = [...compare.querySelectorAll("input")];
   const count = () => {
     const ticked = boxes.filter((box) => box.checked).length;
     for (const box of boxes) box.disabled = !box.checked && ticked >= 4;
-    compare.querySelector("output")?.replaceChildren(`${ticked} of up to 4 chosen`);
+    compare.querySelector("output")?.replaceChildren(ticked ? `${ticked} of 4 chosen` : "Tick up to four devices");
   };
-  for (const box of boxes) box.addEventListener("change", count);
+  compare.addEventListener("change", count);
   addEventListener("pageshow", count);
 }
 
@@ -51,13 +45,14 @@ if (file instanceof HTMLInputElement) {
   });
 }
 
-// The property filter hides the rows that lack its text.
-const filter = document.querySelector("#property-filter");
-if (filter instanceof HTMLInputElement) {
-  filter.hidden = false;
-  filter.addEventListener("input", () => {
-    const wanted = filter.value.toLowerCase();
-    for (const row of document.querySelectorAll("#properties tbody tr, #properties li")) {
+// A long table's filter box hides the rows that lack its text.
+for (const sieve of document.querySelectorAll("[data-sieve]")) {
+  const box = sieve.querySelector("input");
+  if (!box) continue;
+  box.hidden = false;
+  box.addEventListener("input", () => {
+    const wanted = box.value.trim().toLowerCase();
+    for (const row of sieve.querySelectorAll("tbody tr, li")) {
       row.toggleAttribute("hidden", !row.textContent?.toLowerCase().includes(wanted));
     }
   });

@@ -1,0 +1,164 @@
+// Parses the templates once, and gives them their functions.
+#include "server/pages/render.hpp"
+
+#include <fmt/core.h>
+
+#include <inja/inja.hpp>
+
+#include "schema/display.hpp"
+#include "schema/workloads.hpp"
+#include "server/embedded_files.hpp"
+#include "server/pages/links.hpp"
+#include "server/pages/pages.hpp"
+
+namespace gpucensus::pages {
+namespace {
+
+using Arguments = inja::Arguments;
+
+const std::string& text(const Json* value) { return value->get_ref<const std::string&>(); }
+
+Json word(const std::string& name) {
+  if (const auto api = from_name<Api>(name)) return api_title(*api);
+  if (const auto type = from_name<DeviceType>(name)) return type_title(*type);
+  if (const auto status = from_name<Status>(name)) return status_words(*status);
+  return name == "none" ? "no runtime" : name == "us" ? "µs" : name;
+}
+
+// Only all is 100%, and only nothing is 0%.
+std::string percent(double share) {
+  if (share > 0 && share < 0.001) return "<0.1%";
+  if (share > 0.999 && share < 1) return ">99.9%";
+  const bool near_an_end = (share > 0 && share < 0.0995) || (share > 0.99 && share < 1);
+  return fmt::format("{:.{}f}%", 100 * share, near_an_end ? 1 : 0);
+}
+
+std::string count(double number) { return number < 1000 ? fmt::format("{}", number) : format_figure(number); }
+
+Property property_of(const Json& value) {
+  if (value.is_null()) return {};
+  if (value.is_boolean()) return value.get<bool>();
+  if (!value.is_array()) return value.is_string() ? value.get<std::string>() : value.dump();
+  std::vector<std::string> items;
+  for (const Json& item : value) items.push_back(item.is_string() ? item.get<std::string>() : item.dump());
+  return items;
+}
+
+// Such a property is folded away.
+bool is_long(const Json& value) { return value.is_string() ? text(&value).size() > 200 : value.size() > 12; }
+
+struct Function {
+  const char* name;
+  int arguments;
+  Json (*call)(Arguments&);
+};
+
+// inja escapes strings but prints lists and objects as they are, so none of these gives one.
+constexpr Function kFunctions[] = {
+    {"word", 1, [](Arguments& a) { return word(text(a[0])); }},
+    {"figure", 1, [](Arguments& a) -> Json { return a[0]->is_null() ? "" : format_figure(*a[0]); }},
+    {"percent", 1, [](Arguments& a) -> Json { return percent(*a[0]); }},
+    {"bytes", 1, [](Arguments& a) -> Json { return format_bytes(*a[0]); }},
+    {"count", 1, [](Arguments& a) -> Json { return count(*a[0]); }},
+    {"count", 2,
+     [](Arguments& a) -> Json { return count(*a[0]) + ' ' + text(a[1]) + (*a[0] == 1 ? "" : "s"); }},
+    {"date", 1, [](Arguments& a) -> Json { return text(a[0]).substr(0, sizeof "YYYY-MM-DD" - 1); }},
+    {"property", 2, [](Arguments& a) -> Json { return format_property(text(a[0]), property_of(*a[1])); }},
+    {"is_long", 1, [](Arguments& a) -> Json { return is_long(*a[0]); }},
+    {"notes", 2, [](Arguments& a) -> Json { return result_notes(*a[0], a[1]->is_null() ? "" : text(a[1])); }},
+    {"width", 2,
+     [](Arguments& a) -> Json {
+       return fmt::format("{:.1f}%", *a[1] == 0 ? 0 : 100 * a[0]->get<double>() / a[1]->get<double>());
+     }},
+    {"adding", 3, [](Arguments& a) -> Json { return adding(text(a[0]), text(a[1]), text(a[2])); }},
+    {"removing", 3, [](Arguments& a) -> Json { return removing(text(a[0]), text(a[1]), text(a[2])); }},
+    {"replacing", 3, [](Arguments& a) -> Json { return replacing(text(a[0]), text(a[1]), text(a[2])); }},
+};
+
+class Templates {
+ public:
+  Templates() {
+    environment_.set_html_autoescape(true);
+    environment_.set_search_included_templates_in_files(false);
+    for (const Function& function : kFunctions) {
+      environment_.add_callback(function.name, function.arguments, function.call);
+    }
+    for (const EmbeddedFile& file : web_files()) {
+      if (!file.name.ends_with(".html")) continue;
+      const std::string_view name = file.name.substr(0, file.name.find('.'));
+      parsed_[name] = environment_.parse(unindented(file.bytes));
+      environment_.include_template(std::string(file.name), parsed_[name]);
+    }
+  }
+
+  // Safe on any thread: rendering changes nothing here.
+  std::string render(std::string_view name, const Json& data) {
+    std::ostringstream page;
+    environment_.render_to(page, parsed_.at(name), data);
+    return std::move(page).str();
+  }
+
+ private:
+  static std::string unindented(std::string_view source) {
+    std::string result;
+    for (const char c : source) {
+      if (c != ' ' || !result.ends_with('\n')) result += c;
+    }
+    return result;
+  }
+
+  inja::Environment environment_;
+  std::map<std::string_view, inja::Template> parsed_;
+};
+
+}  // namespace
+
+std::string address_of(const http::Request& request) {
+  std::string address = request.path;
+  for (const auto& [name, value] : request.query) {
+    if (name != "cursor") address = adding(std::move(address), name, value);
+  }
+  return address;
+}
+
+http::Response render(std::string_view name, Json document, int status) {
+  static Templates templates;
+  Json& page = document["page"];
+  page["name"] = name;
+  page["build"] = build_tag();
+  page["version"] = GPUCENSUS_VERSION;
+  page["workloads"] = kWorkloads.size();
+  return {status, "text/html; charset=utf-8", templates.render(name, document)};
+}
+
+http::Response render(std::string_view name, Json document, const http::Request& request, int status) {
+  const std::string address = address_of(request);
+  Json& page = document["page"];
+  page["path"] = request.path;
+  page["here"] = address;
+  page["twin"] = adding("/api/v1" + (request.path == "/" ? "/devices" + address.substr(1) : address),
+                        "cursor", request.query.get("cursor"));
+  page["q"] = request.query.get("q");
+  page["continued"] = !request.query.get("cursor").empty();
+  Json& fields = page["fields"] = Json::array();
+  for (const auto& [field, value] : request.query) {
+    if (field != "cursor" && !value.empty()) fields.push_back({{"name", field}, {"value", value}});
+  }
+  return render(name, std::move(document), status);
+}
+
+Json grouped(Json items) {
+  Json groups = Json::array();
+  for (Json& item : items) {
+    if (groups.empty() || groups.back()["name"] != item["group"]) groups.push_back({{"name", item["group"]}});
+    groups.back()["items"].push_back(std::move(item));
+  }
+  return groups;
+}
+
+http::Response refusal(const http::Problem& problem) {
+  return render("notice", {{"title", http::title_of(problem.status)}, {"text", problem.what()}},
+                problem.status);
+}
+
+}  // namespace gpucensus::pages
