@@ -7,14 +7,14 @@
 namespace gpucensus {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 template <class T>
-Json encode(const T& value);
+OrderedJson encode(const T& value);
 
 // Unknown values are left out; empty strings and lists are kept, so that a report's shape is steady.
 struct FieldWriter {
-  Json object = Json::object();
+  OrderedJson object = OrderedJson::object();
 
   template <class T>
   void operator()(const char* name, const T& value, Need = {}, Form = {}) {
@@ -27,7 +27,7 @@ struct FieldWriter {
 };
 
 template <class T>
-Json encode(const T& value) {
+OrderedJson encode(const T& value) {
   if constexpr (NamedEnum<T>) {
     return name_of(value);
   } else if constexpr (std::is_same_v<T, std::monostate>) {
@@ -37,11 +37,11 @@ Json encode(const T& value) {
   } else if constexpr (std::is_same_v<T, Property>) {
     return std::visit([](const auto& held) { return encode(held); }, value);
   } else if constexpr (requires { typename T::mapped_type; }) {
-    Json object = Json::object();
+    OrderedJson object = OrderedJson::object();
     for (const auto& [key, item] : value) object[key] = encode(item);
     return object;
   } else if constexpr (requires { value.begin(); }) {
-    Json list = Json::array();
+    OrderedJson list = OrderedJson::array();
     for (const auto& item : value) list.push_back(encode(item));
     return list;
   } else {
@@ -55,7 +55,8 @@ Json encode(const T& value) {
 
 template <class Part>
 std::string write_json(const Part& part, Layout layout) {
-  return encode(part).dump(layout == Layout::indented ? 2 : -1, ' ', false, Json::error_handler_t::replace);
+  return encode(part).dump(layout == Layout::indented ? 2 : -1, ' ', false,
+                           OrderedJson::error_handler_t::replace);
 }
 
 template std::string write_json(const Report&, Layout);

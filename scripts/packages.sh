@@ -20,6 +20,6 @@ declare -A packages=(
   # Where the machine has no Node.js from elsewhere.
   [node]="nodejs npm"
 
-  [lint]="clang-format-22 clang-tidy-22 shellcheck"
+  [lint]="clang-format-22 clang-tidy-22 shellcheck flake8 mypy"
   [fuzz]="clang-22 libclang-rt-22-dev llvm-22"
 )

@@ -5,14 +5,14 @@
 namespace gpucensus::importing {
 namespace {
 
-struct Row {
+struct RawRow {
   std::string_view tag;  // as in "NV/0"; "NV/*" speaks of the platform
   std::string_view name;
   std::string_view value;
 };
 
-Row parse_row(std::string_view line) {
-  Row row;
+RawRow parse_raw_row(std::string_view line) {
+  RawRow row;
   if (const std::size_t close = line.find(']'); line.starts_with('[') && close != line.npos) {
     row.tag = line.substr(1, close - 1);
     line = trim(line.substr(close + 1));
@@ -23,7 +23,7 @@ Row parse_row(std::string_view line) {
 }
 
 bool is_raw(std::string_view line) {
-  const Row row = parse_row(line);
+  const RawRow row = parse_raw_row(line);
   return row.name == "#PLATFORMS" || (!row.tag.empty() && row.name == "CL_DEVICE_NAME");
 }
 
@@ -36,7 +36,7 @@ std::optional<Report> read_clinfo_raw(const Text& text) {
   std::size_t headings = 0;
   bool offline = false;
   for (const std::string_view line : text.lines) {
-    const auto [tag, name, value] = parse_row(line);
+    const auto [tag, name, value] = parse_raw_row(line);
     if (name == "#PLATFORMS") {
       output.state_platforms(value);
     } else if (name.starts_with("CL_ICDL_")) {

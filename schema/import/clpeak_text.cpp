@@ -6,24 +6,24 @@
 namespace gpucensus::importing {
 namespace {
 
-struct Row {
+struct LogRow {
   std::string_view label;
   std::string_view value;
 };
 
-Row parse_row(std::string_view line) {
+LogRow parse_log_row(std::string_view line) {
   const std::size_t colon = line.find(':');
   if (colon == line.npos) return {line, {}};
   return {trim(line.substr(0, colon)), trim(line.substr(colon + 1))};
 }
 
 // Releases from 2.0 on may number them, as in "Device 0".
-bool is_heading(const Row& row, std::string_view word) {
+bool is_heading(const LogRow& row, std::string_view word) {
   return trim(row.label, " 0123456789") == word && !row.value.empty();
 }
 
 // "Integer compute (GIOPS)" is the title "Integer compute"; "1.2 (Linux ARM)" is the driver 1.2.
-Row without_remark(std::string_view text) {
+LogRow without_remark(std::string_view text) {
   const std::size_t open = text.rfind('(');
   if (open == text.npos || !text.ends_with(')')) return {text, {}};
   return {trim(text.substr(0, open)), text.substr(open + 1, text.size() - open - 2)};
@@ -31,9 +31,9 @@ Row without_remark(std::string_view text) {
 
 bool is_clpeak(std::span<const std::string_view> lines) {
   return std::ranges::adjacent_find(lines, [](std::string_view line, std::string_view next) {
-           const Row row = parse_row(line);
+           const LogRow row = parse_log_row(line);
            return (is_heading(row, "Device") && next.starts_with("Driver version")) ||
-                  (is_heading(row, "Platform") && is_heading(parse_row(next), "Device"));
+                  (is_heading(row, "Platform") && is_heading(parse_log_row(next), "Device"));
          }) != lines.end();
 }
 
@@ -47,7 +47,7 @@ std::optional<Report> read_clpeak_text(const Text& text) {
   bool in_device = false;
   bool has_tests = true;
   for (const std::string_view line : text.lines) {
-    const Row row = parse_row(line);
+    const LogRow row = parse_log_row(line);
     if (row.label == "Backend") {
       next = {.backend = std::string(row.value)};
       in_device = false;
@@ -81,7 +81,7 @@ std::optional<Report> read_clpeak_text(const Text& text) {
   }
   // A log has no closing line, and any test can be left out, so only these two cuts show.
   if (!has_tests) cut_off("clpeak", "the last device has no test");
-  const Row last = parse_row(text.lines.back());
+  const LogRow last = parse_log_row(text.lines.back());
   const std::size_t point = last.value.find('.');
   const bool partial_figure =
       parse_decimal(last.value) && (point == last.value.npos || last.value.size() - point <= 2);

@@ -13,13 +13,13 @@ namespace {
 enum class Form { numbers, yes_no, kilohertz };
 
 // A line gives these attributes in order. `label` is a part of the line that the releases share.
-struct Label {
+struct QueryLabel {
   std::string_view label;
   std::string_view attributes;
   Form form = Form::numbers;
 };
 
-constexpr Label kLabels[]{
+constexpr QueryLabel kQueryLabels[]{
     {"Major/Minor version number", "COMPUTE_CAPABILITY_MAJOR COMPUTE_CAPABILITY_MINOR"},
     {"Major revision number", "COMPUTE_CAPABILITY_MAJOR"},
     {"Minor revision number", "COMPUTE_CAPABILITY_MINOR"},
@@ -108,8 +108,9 @@ void take_line(Device& device, std::string_view line) {
     set_attributes(device, "MULTIPROCESSOR_COUNT", numbers);
   } else {
     const auto* known = std::ranges::find_if(
-        kLabels, [&](const Label& one) { return contains_ignoring_case(label, one.label); });
-    if (known != std::end(kLabels)) set_attributes(device, known->attributes, values_of(value, known->form));
+        kQueryLabels, [&](const QueryLabel& one) { return contains_ignoring_case(label, one.label); });
+    if (known != std::end(kQueryLabels))
+      set_attributes(device, known->attributes, values_of(value, known->form));
   }
 }
 

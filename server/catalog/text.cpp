@@ -14,14 +14,14 @@ using Chunk = std::array<std::string, kChunkSize>;
 
 std::array<std::unique_ptr<Chunk>, 65536> chunks;
 std::unordered_map<std::string_view, std::uint32_t> numbers;
-std::mutex mutex;
+std::mutex pool_mutex;
 const std::string kEmpty;
 
 }  // namespace
 
 Text::Text(std::string_view text) {
   if (text.empty()) return;
-  const std::lock_guard lock(mutex);
+  const std::lock_guard lock(pool_mutex);
   if (const auto found = numbers.find(text); found != numbers.end()) {
     number_ = found->second;
     return;
