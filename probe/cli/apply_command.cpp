@@ -8,6 +8,7 @@
 #include "probe/cli/picture.hpp"
 
 #include "probe/cli/survey_options.hpp"
+#include "probe/cli/terminal.hpp"
 #include "probe/measure/measure.hpp"
 #include "probe/workloads/plans.hpp"
 #include "schema/display.hpp"
