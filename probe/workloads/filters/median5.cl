@@ -30,8 +30,8 @@ INLINE void merge(Pack* merged, const Pack* a, const Pack* b, const int count, c
   }
   FOR(level, levels + 1) {
     const int gap = 1 << (levels - level);
-    FOR(i, 2 * count - gap) {
-      if (level > 0 && ((i + (1 << levels) - count) & gap) == 0) continue;
+    FOR(i, 2 * count) {  // a bound that moved with the level would keep this loop from being unrolled
+      if (i + gap >= 2 * count || (level > 0 && ((i + (1 << levels) - count) & gap) == 0)) continue;
       const Pack low = lesser(merged[i], merged[i + gap]);
       merged[i + gap] = greater(merged[i], merged[i + gap]);
       merged[i] = low;
