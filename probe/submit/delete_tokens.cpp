@@ -33,9 +33,9 @@ fs::path token_file(const RegistryUrl& registry, std::string_view id) {
 }
 
 std::optional<std::string> read_token(const fs::path& file) {
-  std::string token;
-  std::ifstream(file) >> token;
-  if (token.size() != kTokenLength || token.find_first_not_of(kHexDigits) != token.npos) return {};
+  std::optional<std::string> token(std::in_place);
+  std::ifstream(file) >> *token;
+  if (token->size() != kTokenLength || token->find_first_not_of(kHexDigits) != token->npos) token.reset();
   return token;
 }
 
