@@ -17,6 +17,7 @@ enum class Linker { ordinary, sphal };
 struct LibraryPlace {
   std::string name;  // or path
   Linker linker = Linker::ordinary;
+  bool operator==(const LibraryPlace&) const = default;
 };
 
 // There is no such library, as opposed to one that is there and yields no device.

@@ -1,22 +1,38 @@
 // Shows on standard error what a survey is doing.
 #pragma once
 
+#include <mutex>
+
 #include "probe/supervisor/survey.hpp"
 
 namespace gpucensus {
 
-// On a terminal, one line that is rewritten and finally cleared; elsewhere, a line for each workload.
-class ProgressLine {
+// On a terminal, a few lines that are rewritten and finally cleared; elsewhere, a line for each step.
+class ProgressBoard {
  public:
-  ProgressLine();
-  ProgressLine(const ProgressLine&) = delete;
-  ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine();
+  explicit ProgressBoard(std::size_t line_count);
+  ProgressBoard(const ProgressBoard&) = delete;
+  ProgressBoard& operator=(const ProgressBoard&) = delete;
+  ~ProgressBoard();
 
-  void operator()(const Device& device, const WorkloadInfo& workload, std::size_t workload_count) const;
+  bool rewrites() const { return rewrites_; }
+
+  // From any thread.
+  void show(std::size_t line, std::string_view text) const;
 
  private:
   bool rewrites_;
+  mutable std::mutex mutex_;
+  mutable std::vector<std::string> lines_;
+};
+
+// The one line of a survey of this machine.
+class ProgressLine {
+ public:
+  void operator()(const Device& device, std::string_view step, double share_done) const;
+
+ private:
+  ProgressBoard board_{1};
 };
 
 }  // namespace gpucensus

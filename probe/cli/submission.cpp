@@ -6,8 +6,8 @@
 #include <filesystem>
 
 #include "probe/cli/files.hpp"
-#include "probe/cli/shell.hpp"
 #include "probe/cli/terminal.hpp"
+#include "probe/host/shell.hpp"
 #include "probe/submit/delete_tokens.hpp"
 
 namespace gpucensus {

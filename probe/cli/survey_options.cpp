@@ -86,6 +86,8 @@ std::vector<Option> survey_options(SurveyOptions& options) {
                  [&](const std::string& names) { options.workloads = parse_workloads(names); }});
   all.push_back({"--size", "WxH", "Time image workloads at this size, not one fitted to the device",
                  [&](const std::string& text) { options.image_size = parse_size(text); }});
+  all.push_back({"--sustain", "SECONDS", "Then keep each device loaded for this long, to see if it throttles",
+                 [&](const std::string& text) { options.sustain = parse_seconds("--sustain", text); }});
   return all;
 }
 

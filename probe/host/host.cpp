@@ -1,25 +1,144 @@
-// Reads the host's architecture and operating system.
+// Names the host from Android's properties, the device tree or DMI, whichever it has first.
 #include "probe/host/host.hpp"
 
 #include <sys/utsname.h>
+#include <unistd.h>
 
-#include <fstream>
-#include <iomanip>
-#include <sstream>
+#include <map>
+
+#include "probe/host/conditions.hpp"
+#include "probe/host/jetson.hpp"
+#include "probe/host/subprocess.hpp"
+#include "schema/report_json.hpp"
+#include "schema/text.hpp"
 
 namespace gpucensus {
+namespace {
 
-Host detect_host() {
+// Lines of a key, a separator and a value, each perhaps in quotes or brackets. The first of a key counts.
+class KeyValues {
+ public:
+  void add(std::string_view text, char separator) {
+    for (const std::string_view line : split(text, "\n")) {
+      const std::size_t at = line.find(separator);
+      if (at == line.npos) continue;
+      values_.emplace(trim(line.substr(0, at), " \t[]"), trim(line.substr(at + 1), " \t[]\"'"));
+    }
+  }
+
+  std::string first_of(std::initializer_list<const char*> keys) const {
+    for (const char* key : keys) {
+      const auto found = values_.find(key);
+      if (found != values_.end() && !found->second.empty() && found->second != "unknown")
+        return found->second;
+    }
+    return {};
+  }
+
+ private:
+  std::map<std::string, std::string> values_;
+};
+
+std::string android_launcher() {
+  constexpr uid_t kFirstAppUser = 10000;
+  if (!environment("TERMUX_VERSION").empty() || contains(environment("PREFIX"), "com.termux"))
+    return "termux";
+  return getuid() >= kFirstAppUser ? "app" : "adb";
+}
+
+void read_android(const Root& root, Host& host) {
+  KeyValues properties;
+  properties.add(run_program({{root.locate("/system/bin/getprop")}}).output, ':');
+  for (const char* file : {"/vendor/build.prop", "/system/build.prop"}) properties.add(root.read(file), '=');
+
+  const std::string form = properties.first_of({"ro.build.characteristics"});
+  const auto is_fixed = [](std::string_view word) { return word == "tv" || word == "automotive"; };
+  host.kind = std::ranges::any_of(split(form, ","), is_fixed) ? HostKind::board : HostKind::phone;
+  host.maker = properties.first_of({"ro.product.manufacturer", "ro.product.vendor.manufacturer"});
+  host.model = properties.first_of({"ro.product.model", "ro.product.vendor.model"});
+  host.soc = properties.first_of({"ro.soc.model", "ro.board.platform"});
+  host.os = "Android";
+  host.os_version = properties.first_of({"ro.build.version.release"});
+  host.os_build = properties.first_of({"ro.vendor.build.id", "ro.build.id"});
+  // A home-made build has its builder's user name here.
+  const std::string increment =
+      properties.first_of({"ro.vendor.build.version.incremental", "ro.build.version.incremental"});
+  if (!increment.empty() && !increment.starts_with("eng.")) {
+    host.os_build += (host.os_build.empty() ? "" : "/") + increment;
+  }
+  host.launched_by = android_launcher();
+}
+
+// `compatible` runs from the board to its chip, each as "vendor,name".
+bool read_device_tree(const Root& root, Host& host) {
+  const std::string tree =
+      root.has("/proc/device-tree") ? "/proc/device-tree" : "/sys/firmware/devicetree/base";
+  const std::string compatible = root.read(tree + "/compatible");
+  const std::vector<std::string_view> names = split(compatible, std::string_view("\0", 1));
+  host.model = root.read(tree + "/model");
+  if (host.model.empty() || names.empty()) return false;
+
+  const std::string form = root.read(tree + "/chassis-type");
+  host.kind = form == "handset" || form == "tablet" ? HostKind::phone : HostKind::board;
+  const std::string_view vendor = names[0].substr(0, names[0].find(','));
+  host.maker = vendor == "raspberrypi" ? "Raspberry Pi" : vendor == "nvidia" ? "NVIDIA" : vendor;
+  if (names.size() > 1) host.soc = names.back().substr(names.back().find(',') + 1);
+  if (vendor == "nvidia" || contains(compatible, "nvidia,tegra")) {
+    host.module = jetson_module(compatible);
+    host.power_mode = jetson_power_mode(root);
+  }
+  return true;
+}
+
+void read_dmi(const Root& root, Host& host) {
+  const auto field = [&](const std::string& name) {
+    const std::string text = root.read("/sys/class/dmi/id/" + name);
+    const auto is_in_text = [&](const char* words) { return contains_ignoring_case(text, words); };
+    const auto placeholders = {
+        "O.E.M.",        "default string", "system product name", "system manufacturer",
+        "not specified", "not applicable"};
+    return std::ranges::any_of(placeholders, is_in_text) ? "" : text;
+  };
+  // A PC put together from parts is known by its main board.
+  const bool is_branded = !field("product_name").empty();
+  host.maker = field(is_branded ? "sys_vendor" : "board_vendor");
+  host.model = field(is_branded ? "product_name" : "board_name");
+  if (host.maker == "LENOVO" && contains(field("product_version"), " "))
+    host.model = field("product_version");
+  if (root.has("/sys/class/dmi/id") || host.arch == "x86_64") host.kind = HostKind::computer;
+
+  KeyValues processor;
+  processor.add(root.read("/proc/cpuinfo"), ':');
+  host.soc = processor.first_of({"Hardware", "model name"});
+}
+
+void read_linux(const Root& root, Host& host) {
+  KeyValues release;
+  for (const char* file : {"/etc/os-release", "/usr/lib/os-release"}) release.add(root.read(file), '=');
+  if (const std::string name = release.first_of({"NAME"}); !name.empty()) host.os = name;
+  host.os_version = release.first_of({"VERSION_ID"});
+  host.launched_by = environment("SSH_CONNECTION").empty() ? "shell" : "ssh";
+  if (!read_device_tree(root, host)) read_dmi(root, host);
+}
+
+}  // namespace
+
+Host detect_host(const Root& root) {
   Host host;
   if (utsname kernel{}; uname(&kernel) == 0) {
     host.os = kernel.sysname;
     host.arch = kernel.machine;
   }
-  std::ifstream release("/etc/os-release");
-  for (std::string key, value; std::getline(release, key, '=') && std::getline(release, value);) {
-    if (key == "NAME") std::istringstream(value) >> std::quoted(host.os);
-    if (key == "VERSION_ID") std::istringstream(value) >> std::quoted(host.os_version);
+#ifdef __arm__
+  host.arch = "armv7l";  // whatever the kernel's, since the drivers that were tried are this ABI's
+#endif
+  root.is_android() ? read_android(root, host) : read_linux(root, host);
+  for (std::string* name :
+       {&host.maker, &host.model, &host.soc, &host.os, &host.os_version, &host.os_build, &host.power_mode}) {
+    name->resize(std::min(name->size(), kMaxNameLength));
   }
+  host.temperature_c = Thermometer(root).read();
+  host.on_battery = is_on_battery(root);
   return host;
 }
 

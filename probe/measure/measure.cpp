@@ -30,9 +30,6 @@ Estimate time_step(Workbench& bench, const std::function<void()>& step, Seconds 
                 {rough_time(bench, step), bench.round_trip(), budget, host_timed});
 }
 
-// More digits than these would be noise.
-double significant(double value) { return std::stod(fmt::format("{:.5g}", value)); }
-
 // Uploads from, and downloads to, pinned memory, as a program that cares for its frame time would.
 Seconds time_with_transfers(Workbench& bench, const Problem& job, const Variant& variant) {
   std::size_t total = 0;
@@ -140,6 +137,8 @@ Estimate time_checked(Workbench& bench, const Problem& problem, const Variant& v
 double side_rate(Workbench& bench, const Problem& problem, const Variant& variant, bool host_timed) {
   return problem.work / time_checked(bench, problem, variant, kSideBudget, host_timed).time.count();
 }
+
+double significant(double value) { return std::stod(fmt::format("{:.5g}", value)); }
 
 double in_unit(Unit unit, double rate) {
   if (unit == Unit::microseconds) return 1e6 / rate;

@@ -27,6 +27,9 @@ Estimate time_checked(Workbench& bench, const Problem& problem, const Variant& v
 // The same, briefly, for a figure beside the main one: in work per second.
 double side_rate(Workbench& bench, const Problem& problem, const Variant& variant, bool host_timed = false);
 
+// To five digits: more would be noise.
+double significant(double value);
+
 // A rate, in work per second, as a figure in the unit.
 double in_unit(Unit unit, double rate);
 

@@ -12,7 +12,7 @@ Service survey_service();
 void request_late_properties(const FoundDevice& found);
 bool add_late_properties(FoundDevice& found, Seconds timeout);
 
-// Adds a result for each workload. Throws Interrupted, leaving those so far.
+// Adds a result for each workload, and the sustained curve. Throws Interrupted, leaving what it has so far.
 void run_workloads(FoundDevice& found, const SurveyOptions& options, const Progress& progress);
 
 }  // namespace gpucensus

@@ -31,14 +31,10 @@ int severity(const Attempt& attempt) {
 Runtime sum_up(Api api, const std::vector<TriedDriver>& drivers) {
   std::vector<Attempt> troubles;
   bool works = false;
-  for (const auto& [driver, listing, same_as] : drivers) {
-    if (driver.api != api) continue;
-    works = works || !listing.devices.empty();
-    if (!listing.devices.empty()) continue;
-    Attempt worst = std::ranges::max(listing.attempts, {}, severity);
-    if (driver.hides_registered && worst.status == RuntimeStatus::absent) continue;
-    if (driver.origin == Origin::chosen && severity(worst) == 0) worst.status = RuntimeStatus::unusable;
-    if (driver.origin != Origin::guessed || severity(worst) > 0) troubles.push_back(worst);
+  for (const TriedDriver& tried : drivers) {
+    if (tried.driver.api != api) continue;
+    works = works || !tried.listing.devices.empty();
+    if (const std::optional<Attempt> trouble = tried.trouble()) troubles.push_back(*trouble);
   }
   const std::vector<std::string> nodes = forbidden_nodes(api);
   std::vector<std::string> details;
@@ -58,6 +54,15 @@ Runtime sum_up(Api api, const std::vector<TriedDriver>& drivers) {
 }
 
 }  // namespace
+
+std::optional<Attempt> TriedDriver::trouble() const {
+  if (!listing.devices.empty()) return std::nullopt;
+  Attempt worst = std::ranges::max(listing.attempts, {}, severity);
+  if (driver.hides_registered && worst.status == RuntimeStatus::absent) return std::nullopt;
+  if (driver.origin == Origin::guessed && severity(worst) == 0) return std::nullopt;
+  if (driver.origin == Origin::chosen && severity(worst) == 0) worst.status = RuntimeStatus::unusable;
+  return worst;
+}
 
 Inventory take_inventory(const DeviceChoice& choice, Seconds timeout, const Settings& settings,
                          const Service& service) {

@@ -28,6 +28,9 @@ struct TriedDriver {
   Driver driver;
   DriverListing listing;
   std::string same_as;  // the library under which its devices were found already
+
+  // The attempt that says most about why there is no device. Nothing for a guess that is simply not there.
+  std::optional<Attempt> trouble() const;
 };
 
 struct Inventory {

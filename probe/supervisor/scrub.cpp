@@ -21,9 +21,14 @@ using Matcher = std::function<std::size_t(std::string_view)>;
 bool is_word_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; }
 
 // Only matches that no letter or digit touches count: the user "nvidia" is not in "libnvidia-opencl".
+// The API's own names, such as cl_khr_fp16, are passed over.
 void replace_words(std::string& text, const Matcher& match, std::string_view with) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (at > 0 && is_word_character(text[at - 1])) continue;
+    if (equal_ignoring_case(std::string_view(text).substr(at, 3), "cl_")) {
+      while (is_word_character(text[at]) || text[at] == '_') ++at;
+      continue;
+    }
     const std::size_t length = match(std::string_view(text).substr(at));
     if (length == 0 || is_word_character(text[at + length])) continue;
     text.replace(at, length, with);
@@ -90,6 +95,20 @@ void scrub_detail(std::string& detail, const Secrets& secrets) {
   detail.resize(std::min(detail.size(), kLongestDetail));
 }
 
+// A host called "debian" must not change the driver's version "3.1+debian", which would also give it away.
+Secrets without_trade_names(Secrets secrets) {
+  const std::vector<std::string_view> names = split(
+      "debian ubuntu fedora android linux nvidia amd intel arm mali qcom mesa pocl llvm tegra orin xavier "
+      "gpu cpu opencl cuda dev test",
+      " ");
+  for (std::vector<std::string>* list : {&secrets.hosts, &secrets.users}) {
+    std::erase_if(*list, [&](const std::string& name) {
+      return std::ranges::any_of(names, std::bind_front(equal_ignoring_case, name));
+    });
+  }
+  return secrets;
+}
+
 void for_each_text(Device& device, const std::function<void(std::string&, std::size_t limit)>& visit) {
   const auto visit_list = [&](std::vector<std::string>& list) {
     list.resize(std::min(list.size(), kMaxItems));
@@ -122,9 +141,10 @@ Secrets own_secrets() {
 }
 
 void scrub(Report& report, const Secrets& secrets) {
+  const Secrets personal = without_trade_names(secrets);
   for (Runtime& runtime : report.runtimes) scrub_detail(runtime.detail, secrets);
   for (Device& device : report.devices) {
-    for_each_text(device, [&](std::string& text, std::size_t) { scrub_text(text, secrets); });
+    for_each_text(device, [&](std::string& text, std::size_t) { scrub_text(text, personal); });
     fit_to_report(device);
     for (Result& result : device.results) scrub_detail(result.detail, secrets);
   }

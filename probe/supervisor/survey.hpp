@@ -14,10 +14,11 @@ struct SurveyOptions {
   std::vector<const WorkloadInfo*> workloads;  // none for properties alone
   std::optional<Extent> image_size;
   Seconds timeout = std::chrono::seconds(60);  // for each workload, compiling included
+  std::optional<Seconds> sustain;              // how long to keep each device loaded afterwards
 };
 
-// Told before each workload starts; the device holds the results so far.
-using Progress = std::function<void(const Device&, const WorkloadInfo&, std::size_t workload_count)>;
+// Told before each step, such as "3/35 copy", with the share of that pass over the device that is done.
+using Progress = std::function<void(const Device&, std::string_view step, double share_done)>;
 
 Report survey(const SurveyOptions& options, const Progress& progress = {});
 

@@ -1,5 +1,5 @@
 // Quoting for a POSIX shell.
-#include "probe/cli/shell.hpp"
+#include "probe/host/shell.hpp"
 
 #include <fstream>
 

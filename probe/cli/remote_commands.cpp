@@ -1,0 +1,164 @@
+// `adb` and `ssh`: `run` on other machines.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <future>
+#include <memory>
+
+#include "probe/cli/delivery.hpp"
+#include "probe/cli/progress.hpp"
+#include "probe/cli/survey_options.hpp"
+#include "probe/host/root.hpp"
+#include "probe/remote/adb.hpp"
+#include "probe/remote/remote_survey.hpp"
+#include "probe/remote/ssh.hpp"
+#include "probe/supervisor/interrupt.hpp"
+
+namespace gpucensus {
+namespace {
+
+using Links = std::vector<std::unique_ptr<Link>>;
+
+struct RemoteRun {
+  SurveyOptions survey;
+  RemoteJob job;
+  Delivery delivery;
+};
+
+// The survey's options are checked here, and passed on as they were typed.
+void add_remote_options(std::vector<Option>& options, RemoteRun& run) {
+  options.push_back({"--binary", "FILE", "Copy this build of the probe", [&run](const std::string& path) {
+                       if (!std::filesystem::is_regular_file(path))
+                         throw UsageError("there is no file " + path);
+                       run.job.binary = path;
+                     }});
+  for (Option option : survey_options(run.survey)) {
+    option.take = [&run, name = option.names, check = option.take](const std::string& value) {
+      check(value);
+      run.job.arguments.insert(run.job.arguments.end(), {name, value});
+    };
+    options.push_back(option);
+  }
+  add_delivery_options(options, run.delivery);
+}
+
+// All at once. Each outcome is ready.
+std::vector<std::future<Report>> survey_each(const Links& links, const RemoteJob& job) {
+  const InterruptWatch watch;
+  ProgressBoard board(links.size());
+  std::vector<std::future<Report>> outcomes;
+  outcomes.reserve(links.size());
+  for (std::size_t i = 0; i < links.size(); ++i) {
+    outcomes.push_back(std::async(std::launch::async, [&, i] {
+      return survey_remote(*links[i], job, [&](std::string_view line) {
+        board.show(i, fmt::format("{}: {}", links[i]->name(), line));
+      });
+    }));
+  }
+  for (const auto& outcome : outcomes) outcome.wait();
+  return outcomes;
+}
+
+// phones.json becomes phones-SERIAL.json.
+std::string file_for_one(std::filesystem::path file, std::string serial) {
+  std::ranges::replace_if(serial, [](char c) { return c == '/' || c == ':'; }, '_');
+  return file.replace_filename(
+      fmt::format("{}-{}{}", file.stem().string(), serial, file.extension().string()));
+}
+
+// A column for each device.
+std::string format_side_by_side(const std::vector<Report>& reports, const SurveyOptions& survey) {
+  std::vector<Row> rows(2, Row(2));
+  for (const WorkloadInfo* workload : survey.workloads) {
+    rows.push_back({{std::string(workload->name)}, {std::string(name_of(workload->unit)), Style::dim}});
+  }
+  for (const Report& report : reports) {
+    for (const Device& device : report.devices) {
+      rows[0].push_back({report.host.model, Style::bold, true});
+      rows[1].push_back({device.name, Style::plain, true});
+      for (std::size_t i = 0; i < survey.workloads.size(); ++i) {
+        const auto result = std::ranges::find(device.results, survey.workloads[i]->name, &Result::workload);
+        rows[i + 2].push_back(result == device.results.end() ? Cell{}
+                              : result->value ? Cell{format_figure(*result->value), Style::plain, true}
+                                              : status_cell(result->status));
+      }
+    }
+  }
+  return rows[0].size() < 4 ? "" : "Side by side\n" + format_table(rows, Palette(stdout));
+}
+
+// One machine's failure costs the others nothing.
+int run_remotely(const Links& links, const RemoteRun& run, bool is_group) {
+  std::vector<std::future<Report>> outcomes = survey_each(links, run.job);
+  std::vector<Report> reports;
+  int code = 0;
+  for (std::size_t i = 0; i < links.size(); ++i) {
+    try {
+      const Report& report = reports.emplace_back(outcomes[i].get());
+      Delivery delivery = run.delivery;
+      if (is_group && delivery.output) delivery.output = file_for_one(*delivery.output, links[i]->name());
+      code |= deliver(report, delivery, Listing::results, run.survey.devices.number.value_or(0));
+      if (is_group && !delivery.json) print("\n");
+    } catch (const std::runtime_error& error) {
+      tell(fmt::format("{}: {}", links[i]->name(), error.what()));
+      code = 1;
+    }
+  }
+  if (is_group && !run.delivery.json) print(format_side_by_side(reports, run.survey));
+  return code;
+}
+
+Links choose_phones(std::string serial, bool all) {
+  if (all && !serial.empty()) throw UsageError("--serial and --all exclude each other");
+  if (!all && serial.empty()) serial = environment("ANDROID_SERIAL");
+  const std::vector<std::string> serials = serial.empty() ? attached_serials() : std::vector{serial};
+  if (serials.empty()) {
+    throw std::runtime_error(
+        "no device is attached. Plug one in, and turn on USB debugging in its developer options");
+  }
+  if (serials.size() > 1 && !all) {
+    throw UsageError(fmt::format("several devices are attached ({}): choose one with --serial, or take --all",
+                                 fmt::join(serials, ", ")));
+  }
+  Links links;
+  for (const std::string& one : serials) links.push_back(adb_link(one));
+  return links;
+}
+
+}  // namespace
+
+Command adb_command() {
+  struct State : RemoteRun {
+    std::string serial;
+    bool all = false;
+  };
+  const auto state = std::make_shared<State>();
+  std::vector<Option> options{
+      {"-s,--serial", "SERIAL", "Survey this device, by its name in `adb devices`", store(state->serial)},
+      {"--all", "", "Survey every attached device at once; -o adds each one's serial number",
+       set(state->all)}};
+  add_remote_options(options, *state);
+  return {"adb", "Survey an Android device that is attached to this machine", options,
+          [state] { return run_remotely(choose_phones(state->serial, state->all), *state, state->all); }};
+}
+
+Command ssh_command() {
+  struct State : RemoteRun {
+    std::string host;
+    std::vector<std::string> ssh_options;
+  };
+  const auto state = std::make_shared<State>();
+  std::vector<Option> options{{"HOST", "", "As ssh takes it: a name, user@name or ssh://user@name:port",
+                               store(state->host), Count::required},
+                              {"--ssh-option", "KEY=VALUE", "A setting for ssh, such as IdentityFile=FILE",
+                               append(state->ssh_options), Count::any}};
+  add_remote_options(options, *state);
+  return {"ssh", "Survey a board or a computer over ssh", options, [state] {
+            Links links;
+            links.push_back(ssh_link(state->host, state->ssh_options));
+            return run_remotely(links, *state, false);
+          }};
+}
+
+}  // namespace gpucensus
