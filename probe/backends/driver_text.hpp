@@ -1,15 +1,23 @@
-// Makes a driver's strings fit for a report.
+// Reads a driver's strings, and makes them fit for a report.
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <string>
 #include <string_view>
+
+#include "schema/text.hpp"
 
 namespace gpucensus {
 
 // Ends at the first NUL, and at `limit` bytes.
 inline std::string driver_text(std::string_view bytes, std::size_t limit) {
   return std::string(bytes.substr(0, std::min(bytes.find('\0'), limit)));
+}
+
+inline bool tells_of_no_memory(std::string_view text) {
+  const auto is_in_text = [&](const char* words) { return contains_ignoring_case(text, words); };
+  return std::ranges::any_of(std::array{"out of memory", "bad_alloc", "cannot allocate memory"}, is_in_text);
 }
 
 // The part of a compiler's log that says what went wrong.

@@ -24,6 +24,12 @@ class OutOfMemory : public Failure {
   explicit OutOfMemory(const std::string& detail) : Failure(Status::skipped, "out of memory: " + detail) {}
 };
 
+// A launch was refused for the size of its groups. The kernel's limit is now lower, so a new plan may pass.
+class GroupRefused : public Failure {
+ public:
+  explicit GroupRefused(const std::string& detail) : Failure(Status::error, detail) {}
+};
+
 // A driver that yields no device.
 class DriverUnavailable : public std::runtime_error {
  public:

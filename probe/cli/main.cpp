@@ -9,9 +9,10 @@
 namespace gpucensus {
 
 // Each has a function NAME_command in this folder. The first is the default.
-#define GPUCENSUS_COMMANDS(C)                                                                              \
-  C(run) C(info) C(doctor) C(workloads) C(apply) C(show) C(compare) C(check) C(import) C(submit) C(withdraw) \
-  C(adb) C(ssh)
+#define GPUCENSUS_COMMANDS(C)                                                                                \
+  C(run)                                                                                                     \
+  C(info) C(doctor) C(workloads) C(apply) C(show) C(compare) C(check) C(import) C(submit) C(withdraw) C(adb) \
+      C(ssh)
 
 #define DECLARE(name) Command name##_command();
 GPUCENSUS_COMMANDS(DECLARE)

@@ -97,10 +97,13 @@ Tuned tune(Workbench& bench, const Plan& plan) {
 
   const auto step = [&] { tuned.problem.launch(tuned.variant); };
   std::size_t loaded = 0;
+  std::size_t tried = 0;
   const auto time_at = [&](std::size_t amount) {
     if (amount != loaded) {
       loaded = 0;
-      tuned.problem = {};  // its memory is wanted for the next
+      tuned.problem = {};                                  // its memory is wanted for the next
+      if (amount < tried) bench.buffers().release_idle();  // they may be the ones that found no memory
+      tried = amount;
       tuned.problem = plan.load(amount);
       bench.time(1, step);  // the first launch pays for fresh pages
       loaded = amount;

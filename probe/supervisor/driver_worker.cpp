@@ -28,6 +28,17 @@ std::string encode(Kind kind, std::string_view body = {}, Number number = {}) {
   return std::string{static_cast<char>(kind), static_cast<char>(number)}.append(body);
 }
 
+// Each refusal halves a kernel's limit, so this ends.
+std::string answer(const Service& service, Workbench& bench, std::string_view request) {
+  for (;;) {
+    try {
+      return service(bench, request);
+    } catch (const GroupRefused&) {
+      continue;
+    }
+  }
+}
+
 void serve(const Channel& channel, const Driver& driver, const Settings& settings, const Service& service) {
   const std::unique_ptr<Backend> backend = load_driver(driver, [&](const DriverUnavailable& missing) {
     channel.send(encode(Kind::refused, missing.what(), missing.status()));
@@ -49,7 +60,7 @@ void serve(const Channel& channel, const Driver& driver, const Settings& setting
         open_device = request.number;
         bench.emplace(backend->open(open_device), limits_of(backend->devices().at(open_device)), settings);
       }
-      channel.send(encode(Kind::answer, service(*bench, request.body)));
+      channel.send(encode(Kind::answer, answer(service, *bench, request.body)));
     } catch (const OutOfMemory& failure) {
       channel.send(encode(Kind::exhausted, failure.what(), failure.status()));
     } catch (const Failure& failure) {

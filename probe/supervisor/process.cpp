@@ -15,6 +15,7 @@
 #include <fstream>
 #include <system_error>
 
+#include "probe/backends/driver_text.hpp"
 #include "probe/supervisor/interrupt.hpp"
 #include "schema/text.hpp"
 
@@ -175,9 +176,7 @@ void Process::fail_as_ended() {
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL) {
     throw OutOfMemory("the system killed the driver's process");
   }
-  for (const char* words : {"out of memory", "bad_alloc", "cannot allocate memory"}) {
-    if (contains_ignoring_case(last_output_, words)) throw OutOfMemory("the driver gave up");
-  }
+  if (tells_of_no_memory(last_output_)) throw OutOfMemory("the driver gave up");
   std::string detail = WIFSIGNALED(status)
                            ? fmt::format("the driver's process died: {}", strsignal(WTERMSIG(status)))
                            : fmt::format("the driver ended its process with code {}", WEXITSTATUS(status));

@@ -3,6 +3,7 @@
 
 #include "probe/backends/cuda/api.hpp"
 #include "probe/backends/driver_text.hpp"
+#include "probe/host/root.hpp"
 
 namespace gpucensus::cuda {
 namespace {
@@ -45,14 +46,23 @@ struct Nvrtc {
   bool gives_machine_code = false;
 };
 
-std::optional<Nvrtc> find_nvrtc() {
+std::vector<std::string> nvrtc_names() {
+  if (std::string chosen = environment("GPUCENSUS_NVRTC_LIBRARY"); !chosen.empty()) return {chosen};
+  std::vector<std::string> names;
   for (const std::string folder : {"", "/usr/local/cuda/lib64/", "/usr/local/cuda/lib/"}) {
     for (const char* version : {"", ".13", ".12", ".11.2", ".11.1", ".11.0", ".10.2", ".10.1", ".10.0"}) {
-      try {
-        return Nvrtc(open_library({folder + "libnvrtc.so" + version}));
-      } catch (const DriverUnavailable&) {
-        continue;
-      }
+      names.push_back(folder + "libnvrtc.so" + version);
+    }
+  }
+  return names;
+}
+
+std::optional<Nvrtc> find_nvrtc() {
+  for (const std::string& name : nvrtc_names()) {
+    try {
+      return Nvrtc(open_library({name}));
+    } catch (const DriverUnavailable&) {
+      continue;
     }
   }
   return std::nullopt;

@@ -21,7 +21,11 @@ class OpenClProgram : public Program {
     for (const std::string& define : source.defines) options += " -D" + define;
     code = cl.clBuildProgram(program_.get(), 1, &device, options.c_str(), nullptr, nullptr);
     if (code == CL_COMPILER_NOT_AVAILABLE) throw Failure(Status::unsupported, "the driver has no compiler");
-    if (code == CL_BUILD_PROGRAM_FAILURE) throw Failure(Status::compile_error, first_error(build_log()));
+    if (code == CL_BUILD_PROGRAM_FAILURE) {
+      const std::string log = build_log();
+      if (tells_of_no_memory(log)) throw OutOfMemory("the compiler gave up");
+      throw Failure(Status::compile_error, first_error(log));
+    }
     require(code, "clBuildProgram");
   }
 

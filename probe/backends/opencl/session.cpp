@@ -1,6 +1,8 @@
 // Memory, launches and timing on an OpenCL device, with OpenCL 1.1 calls alone.
 #include "probe/backends/opencl/session.hpp"
 
+#include <algorithm>
+
 #include "probe/backends/opencl/program.hpp"
 #include "probe/backends/opencl/properties.hpp"
 
@@ -157,7 +159,8 @@ class OpenClSession : public Session {
   }
 
   void launch(Kernel& kernel, Extent groups, Extent group, Arguments arguments) override {
-    cl_kernel handle = static_cast<OpenClKernel&>(kernel).handle.get();
+    auto& ours = static_cast<OpenClKernel&>(kernel);
+    cl_kernel handle = ours.handle.get();
     cl_uint index = 0;
     for (const Argument& argument : arguments) {
       std::visit([&](auto value) { set_argument(handle, index++, value); }, argument);
@@ -165,9 +168,10 @@ class OpenClSession : public Session {
     const std::size_t global[] = {groups.x * group.x, groups.y * group.y};
     const std::size_t local[] = {group.x, group.y};
     cl_event event = nullptr;
-    require(cl_.clEnqueueNDRangeKernel(queue_.get(), handle, 2, nullptr, global, local, 0, nullptr,
-                                       recording_ ? &event : nullptr),
-            "clEnqueueNDRangeKernel");
+    const cl_int code = cl_.clEnqueueNDRangeKernel(queue_.get(), handle, 2, nullptr, global, local, 0,
+                                                   nullptr, recording_ ? &event : nullptr);
+    if (code != CL_SUCCESS) fail_launch(code, ours, group);
+    ours.largest_launched = std::max(ours.largest_launched, group.area());
     if (event != nullptr) events_.emplace_back(event, cl_.clReleaseEvent);
   }
 
@@ -182,10 +186,12 @@ class OpenClSession : public Session {
     recording_ = false;
     finish();
     if (events_.empty()) return std::nullopt;
-    cl_int state = CL_COMPLETE;
-    cl_.clGetEventInfo(events_.back().get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
-                       nullptr);
-    if (state < 0) require(state, "a launch");
+    // A launch that found no memory may tell only its event, and its output would pass for wrong.
+    for (const Owned<cl_event>& event : events_) {
+      cl_int state = CL_COMPLETE;
+      cl_.clGetEventInfo(event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr);
+      if (state < 0) require(state, "a launch");
+    }
     const auto start = timestamp(events_.front().get(), CL_PROFILING_COMMAND_START);
     const auto end = timestamp(events_.back().get(), CL_PROFILING_COMMAND_END);
     if (!start || !end || *end <= *start) return std::nullopt;
@@ -197,6 +203,19 @@ class OpenClSession : public Session {
   static void require_memory(cl_int code, const char* call) {
     if (code == CL_OUT_OF_RESOURCES) throw OutOfMemory(std::string(call) + " gave " + error_name(code));
     require(code, call);
+  }
+
+  // CL_OUT_OF_RESOURCES has three meanings: an earlier launch faulted, the group is too large, or memory is.
+  void fail_launch(cl_int code, OpenClKernel& kernel, Extent group) {
+    constexpr const char* kCall = "clEnqueueNDRangeKernel";
+    finish();
+    const bool may_be_group = code == CL_OUT_OF_RESOURCES || code == CL_INVALID_WORK_GROUP_SIZE ||
+                              code == CL_INVALID_WORK_ITEM_SIZE;
+    if (may_be_group && group.area() > kernel.largest_launched && group.area() <= kernel.limit) {
+      kernel.limit = group.area() / 2;
+      throw GroupRefused(std::string(kCall) + " gave " + error_name(code));
+    }
+    require_memory(code, kCall);
   }
 
   Owned<cl_mem> create_buffer(cl_mem_flags flags, std::size_t size_bytes) {

@@ -37,6 +37,8 @@ Plan plan_fp16(Workbench& bench) {
     for (const Variant& variant : plan.variants) check(bench, trial, variant);
     plan.note = "works, though the driver does not advertise cl_khr_fp16";
     return plan;
+  } catch (const GroupRefused&) {
+    throw;
   } catch (const Failure& failure) {
     if (is_failure(failure.status())) throw Failure(absent);  // nothing was promised
     throw;

@@ -1,0 +1,177 @@
+// The fake OpenCL library's faults in compiling, allocating, launching and timing. Steps: build, launch.
+//   build_ms, message     a build takes this much longer, and has this log
+//   replace, with         the compiler misreads the one text as the other
+//   define                it has this macro, as NAME VALUE
+//   embedded              it compiles OpenCL C 1.1, without 64-bit integers
+//   kernel_group          the group limit that a kernel admits to and holds to
+//   launch_group, refusal a lower limit that shows only at a launch, and the error code for it
+//   allocation            larger buffers are refused
+//   late_allocation       larger buffers fail when first used
+//   launch_allocation     larger buffers fail a launch with CL_OUT_OF_RESOURCES
+//   silent_allocation     larger buffers fail a launch, which only its event tells
+//   work=none, work=half  launches succeed without doing all their work; work=N stops after N launches
+//   slowdown              launches take this many times as long
+//   launch_ms, heat_ms    launches take this much longer, and that much more for each second since the first
+//   timer                 the events' clock runs at this many times the true rate
+#include <algorithm>
+#include <chrono>
+#include <ctime>
+#include <map>
+#include <set>
+#include <thread>
+
+#include "tests/fakes/faults.hpp"
+#include "tests/fakes/pocl.hpp"
+
+using fake::fault;
+using fake::fault_number;
+using fake::real;
+
+namespace {
+
+using Milliseconds = std::chrono::duration<double, std::milli>;
+
+std::map<void*, std::string> sources;  // of programs and of their kernels
+std::map<void*, size_t> buffer_sizes;
+std::map<cl_kernel, std::map<cl_uint, void*>> arguments;
+std::set<cl_event> failed_events;
+
+bool exceeds(size_t amount, const std::string& limit) {
+  return fault(limit) && static_cast<double>(amount) > fault_number(limit);
+}
+
+cl_ulong timestamp(cl_event event, cl_profiling_info which) {
+  cl_ulong nanoseconds = 0;
+  real(event).clGetEventProfilingInfo(event, which, sizeof nanoseconds, &nanoseconds, nullptr);
+  return nanoseconds;
+}
+
+void dawdle(cl_event launch, std::clock_t enqueued) {
+  static const auto first = std::chrono::steady_clock::now();
+  if (!fault("slowdown") && !fault("launch_ms")) return;
+  real(launch).clWaitForEvents(1, &launch);
+  // On a busy machine the processor time is the less: waiting for a core is not to be multiplied.
+  const Milliseconds work = std::min<Milliseconds>(
+      std::chrono::nanoseconds(timestamp(launch, CL_PROFILING_COMMAND_END) -
+                               timestamp(launch, CL_PROFILING_COMMAND_START)),
+      Milliseconds(1e3 * static_cast<double>(std::clock() - enqueued) / CLOCKS_PER_SEC));
+  const std::chrono::duration<double> age = std::chrono::steady_clock::now() - first;
+  std::this_thread::sleep_for((fault_number("slowdown").value_or(1) - 1) * work +
+                              Milliseconds(fault_number("launch_ms").value_or(0) +
+                                           age.count() * fault_number("heat_ms").value_or(0)));
+}
+
+}  // namespace
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint, const char** texts, const size_t*,
+                                     cl_int* code) {
+  std::string source = texts[0];
+  if (const auto wrong = fault("replace"); wrong && source.find(*wrong) != std::string::npos) {
+    source.replace(source.find(*wrong), wrong->size(), fault("with").value());
+  }
+  if (const auto macro = fault("define")) source.insert(0, "#define " + *macro + '\n');
+  if (fault("embedded")) source.insert(0, "#define long no_64_bits\n#define ulong no_64_bits\n");
+  const char* text = source.c_str();
+  cl_program program = real(context).clCreateProgramWithSource(context, 1, &text, nullptr, code);
+  sources[program] = source;
+  return program;
+}
+
+cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
+                      void (*)(cl_program, void*), void*) {
+  if (const cl_int code = fake::reach("build", sources[program])) return code;
+  std::this_thread::sleep_for(Milliseconds(fault_number("build_ms").value_or(0)));
+  const std::string all = options + std::string(fault("embedded") ? " -cl-std=CL1.1" : "");
+  return real(program).clBuildProgram(program, count, devices, all.c_str(), nullptr, nullptr);
+}
+
+cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info query,
+                             size_t room, void* to, size_t* needed) {
+  if (const auto log = fault("message")) return fake::answer(log->c_str(), log->size() + 1, room, to, needed);
+  return real(program).clGetProgramBuildInfo(program, device, query, room, to, needed);
+}
+
+cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* code) {
+  cl_kernel kernel = real(program).clCreateKernel(program, name, code);
+  sources[kernel] = sources[program];
+  arguments[kernel].clear();
+  return kernel;
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info query,
+                                size_t room, void* to, size_t* needed) {
+  const auto limit = static_cast<size_t>(fault_number("kernel_group").value_or(0));
+  if (query == CL_KERNEL_WORK_GROUP_SIZE && limit != 0)
+    return fake::answer(&limit, sizeof limit, room, to, needed);
+  return real(kernel).clGetKernelWorkGroupInfo(kernel, device, query, room, to, needed);
+}
+
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host, cl_int* code) {
+  *code = CL_INVALID_BUFFER_SIZE;
+  if (exceeds(size, "allocation")) return nullptr;
+  cl_mem buffer = real(context).clCreateBuffer(context, flags, size, host, code);
+  buffer_sizes[buffer] = size;
+  return buffer;
+}
+
+cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t size,
+                            const void* from, cl_uint, const cl_event*, cl_event* event) {
+  if (exceeds(buffer_sizes[buffer], "late_allocation")) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  return real(queue).clEnqueueWriteBuffer(queue, buffer, blocks, offset, size, from, 0, nullptr, event);
+}
+
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+  if (size == sizeof(cl_mem)) arguments[kernel][index] = *static_cast<void* const*>(value);
+  return real(kernel).clSetKernelArg(kernel, index, size, value);
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint sides, const size_t* offset,
+                              const size_t* global, const size_t* local, cl_uint, const cl_event*,
+                              cl_event* event) {
+  static size_t launches = 0;
+  if (const cl_int code = fake::reach("launch", sources[kernel])) return code;
+  if (exceeds(local[0] * local[1], "kernel_group") || exceeds(local[0] * local[1], "launch_group")) {
+    return static_cast<cl_int>(fault_number("refusal").value_or(CL_INVALID_WORK_GROUP_SIZE));
+  }
+  const auto takes_more_than = [&](const std::string& limit) {
+    return std::ranges::any_of(arguments[kernel],
+                               [&](auto one) { return exceeds(buffer_sizes[one.second], limit); });
+  };
+  if (takes_more_than("late_allocation")) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  if (takes_more_than("launch_allocation")) return CL_OUT_OF_RESOURCES;
+  const bool fails = takes_more_than("silent_allocation");
+
+  size_t items[] = {global[0], global[1]};
+  if (fault("work") == "half") {
+    const int side = global[1] > local[1] ? 1 : 0;
+    items[side] = global[side] / local[side] / 2 * local[side];
+  }
+  const bool idles = fails || items[0] == 0 || fault("work") == "none" ||
+                     (fault_number("work") && exceeds(++launches, "work"));
+  const std::clock_t enqueued = std::clock();
+  cl_event launch = nullptr;
+  const cl_int code = idles ? real(queue).clEnqueueMarker(queue, &launch)
+                            : real(queue).clEnqueueNDRangeKernel(queue, kernel, sides, offset, items, local,
+                                                                 0, nullptr, &launch);
+  if (code != CL_SUCCESS) return code;
+  fails ? void(failed_events.insert(launch)) : void(failed_events.erase(launch));
+  dawdle(launch, enqueued);
+  if (event == nullptr) return real(launch).clReleaseEvent(launch);
+  *event = launch;
+  return CL_SUCCESS;
+}
+
+cl_int clGetEventInfo(cl_event event, cl_event_info query, size_t room, void* to, size_t* needed) {
+  constexpr cl_int kFailure = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  if (failed_events.contains(event)) return fake::answer(&kFailure, sizeof kFailure, room, to, needed);
+  return real(event).clGetEventInfo(event, query, room, to, needed);
+}
+
+cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info which, size_t room, void* to,
+                               size_t* needed) {
+  if (!fault("timer")) return real(event).clGetEventProfilingInfo(event, which, room, to, needed);
+  static const cl_ulong first = timestamp(event, which);
+  const auto since = static_cast<double>(static_cast<cl_long>(timestamp(event, which) - first));
+  const cl_ulong told = (cl_ulong{1} << 50) + static_cast<cl_long>(since * fault_number("timer").value());
+  return fake::answer(&told, sizeof told, room, to, needed);
+}

@@ -1,0 +1,10 @@
+// Android's libvndksupport.so, whose vendor namespace is the folder that FAKE_SPHAL names.
+#include <dlfcn.h>
+
+#include <cstdlib>
+#include <string>
+
+extern "C" void* android_load_sphal_library(const char* name, int mode) {
+  const char* folder = std::getenv("FAKE_SPHAL");
+  return folder == nullptr ? nullptr : dlopen((std::string(folder) + '/' + name).c_str(), mode);
+}
