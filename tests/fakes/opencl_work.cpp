@@ -1,7 +1,7 @@
 // The fake OpenCL library's faults in compiling, allocating, launching and timing. Steps: build, launch.
 //   build_ms, message     a build takes this much longer, and has this log
 //   replace, with         the compiler misreads the one text as the other
-//   define                it has this macro, as NAME VALUE
+//   forbidden             it refuses a program that uses one of these names
 //   embedded              it compiles OpenCL C 1.1, without 64-bit integers
 //   kernel_group          the group limit that a kernel admits to and holds to
 //   launch_group, refusal a lower limit that shows only at a launch, and the error code for it
@@ -10,9 +10,12 @@
 //   launch_allocation     larger buffers fail a launch with CL_OUT_OF_RESOURCES
 //   silent_allocation     larger buffers fail a launch, which only its event tells
 //   work=none, work=half  launches succeed without doing all their work; work=N stops after N launches
+//   idle_with             launches do nothing once this file exists
 //   slowdown              launches take this many times as long
 //   launch_ms, heat_ms    launches take this much longer, and that much more for each second since the first
 //   timer                 the events' clock runs at this many times the true rate
+#include <unistd.h>
+
 #include <algorithm>
 #include <chrono>
 #include <ctime>
@@ -69,7 +72,7 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint, const char** t
   if (const auto wrong = fault("replace"); wrong && source.find(*wrong) != std::string::npos) {
     source.replace(source.find(*wrong), wrong->size(), fault("with").value());
   }
-  if (const auto macro = fault("define")) source.insert(0, "#define " + *macro + '\n');
+  if (const auto names = fault("forbidden")) source.insert(0, "#pragma GCC poison " + *names + '\n');
   if (fault("embedded")) source.insert(0, "#define long no_64_bits\n#define ulong no_64_bits\n");
   const char* text = source.c_str();
   cl_program program = real(context).clCreateProgramWithSource(context, 1, &text, nullptr, code);
@@ -146,7 +149,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     const int side = global[1] > local[1] ? 1 : 0;
     items[side] = global[side] / local[side] / 2 * local[side];
   }
-  const bool idles = fails || items[0] == 0 || fault("work") == "none" ||
+  const bool idles = fails || items[0] == 0 || fault("work") == "none" || access(fault("idle_with").value_or("").c_str(), F_OK) == 0 ||
                      (fault_number("work") && exceeds(++launches, "work"));
   const std::clock_t enqueued = std::clock();
   cl_event launch = nullptr;

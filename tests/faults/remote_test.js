@@ -1,0 +1,215 @@
+// `adb` against a stand-in, and `ssh` against a real sshd on loopback.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { copyFileSync, mkdirSync, readFileSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { createServer as createHttpServer } from "node:http";
+import { createServer } from "node:net";
+import { describe, it } from "node:test";
+import { fileURLToPath } from "node:url";
+import { probe } from "../commands/sandbox.js";
+import { assertTrueAndPrivate, isRunning, kernelCache, rig, statuses, until } from "./rig.js";
+
+const IN_WRITE = "made from a hash of its place"; // a comment in that kernel's source
+
+async function listening(t, server) {
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close());
+  return server.address().port;
+}
+
+async function registry(t) {
+  const received = [];
+  const server = createHttpServer(async (request, response) => {
+    let body = "";
+    for await (const chunk of request) body += chunk;
+    const { id } = received[received.push(JSON.parse(body)) - 1];
+    response.writeHead(201).end(JSON.stringify({ id, url: `/reports/${id}` }));
+  });
+  return { url: `http://127.0.0.1:${await listening(t, server)}`, received };
+}
+
+// `remote` gives the command's words, and `leftovers` what is still on the other machine.
+function itWindsUp(open) {
+  it("brings back the results so far on Ctrl-C, having shown progress meanwhile", async (t) => {
+    const { machine, remote, leftovers } = await open(t, { launch: "hang", only: IN_WRITE });
+    const { pid, seen, ended } = machine.launch([...remote, "--only=copy,write,launch", "--json"]);
+    await until(() => machine.reached("hanging").length && /2\/3 write/.test(seen.err), "progress shows the hang");
+    process.kill(-pid, "SIGINT");
+    const { devices } = await machine.parse(await ended);
+    assert.deepEqual(statuses(devices[0]), { copy: "ok", write: "skipped", launch: "skipped" });
+    assert.deepEqual(leftovers(), []);
+    await until(() => !machine.reached().some(isRunning), "every worker ends");
+  });
+
+  it("says so, and cleans up, when the binary does not run there", async (t) => {
+    const { machine, remote, leftovers } = await open(t, {});
+    const own = remote.filter((word) => !word.startsWith("--binary"));
+    const { code, err } = await machine.run([...own, "--binary", machine.put("other", "\x7FELF\0\0\0")]);
+    assert.equal(code, 1);
+    assert.match(err, /other failed there, on [\w-]+: /);
+    assert.deepEqual(leftovers(), []);
+  });
+}
+
+describe("adb", { concurrency: 2 }, () => {
+  // Phones by serial number, each with its state.
+  function desk(t, states, faults = {}, abi = "arm64-v8a") {
+    const machine = rig(t);
+    machine.drive(faults);
+    mkdirSync(machine.path("bin"));
+    symlinkSync(fileURLToPath(new URL("../fakes/adb", import.meta.url)), machine.path("bin/adb"));
+    Object.assign(machine.env, { PATH: `${machine.path("bin")}:${process.env.PATH}`, FAKE_PHONES: machine.path("phones") });
+    Object.entries(states).forEach(([serial, state], i) => {
+      machine.put(`phones/${serial}/state`, state);
+      machine.put(`phones/${serial}/system/build.prop`, `ro.product.model=Phone ${i}`);
+      machine.put(`phones/${serial}/system/bin/getprop`, `#!/bin/sh\necho ${abi}\n`, 0o755);
+      mkdirSync(machine.path(`phones/${serial}/data/local/tmp`), { recursive: true });
+    });
+    const leftovers = () => Object.keys(states).flatMap((serial) => readdirSync(machine.path(`phones/${serial}/data/local/tmp`)));
+    return { machine, leftovers, remote: ["adb", `--binary=${probe}`, "--api=opencl"] };
+  }
+
+  it("surveys the one phone, saves and submits its report without the serial number, and cleans up", async (t) => {
+    const { machine, remote, leftovers } = desk(t, { SERIAL1: "device" });
+    const { url, received } = await registry(t);
+    const outcome = await machine.run([...remote, "--only=launch", "--json", "-o", "phone.json", "--submit", url]);
+    const report = await machine.parse(outcome);
+    assert.deepEqual([report.host.kind, report.host.model, statuses(report.devices[0])], ["phone", "Phone 0", { launch: "ok" }]);
+    assert.match(outcome.err, /SERIAL1: 1\/1 launch/);
+    assert.doesNotMatch(outcome.out, /SERIAL1/);
+    assert.deepEqual(received, [report]);
+    assert.deepEqual(JSON.parse(readFileSync(machine.path("phone.json"))), report);
+    assert.deepEqual(leftovers(), []);
+  });
+
+  it("takes the build for the phone's ABI, or says how to make it", async (t) => {
+    const { machine } = desk(t, { SERIAL1: "device" }, {}, "armeabi-v7a");
+    for (const build of ["build", "build-android-arm64-v8a", "build-android-armeabi-v7a"]) mkdirSync(machine.path(`${build}/bin`), { recursive: true });
+    copyFileSync(probe, machine.path("build/bin/gpucensus"));
+    machine.put("build-android-arm64-v8a/bin/gpucensus", "for the other ABI");
+    const run = () => machine.start("build/bin/gpucensus", ["adb", "--api=opencl", "--only=launch", "--json"], { env: machine.env });
+    const refused = await run();
+    assert.equal(refused.code, 1);
+    assert.match(refused.err, /scripts\/build --target android-armeabi-v7a/);
+    symlinkSync(probe, machine.path("build-android-armeabi-v7a/bin/gpucensus"));
+    assert.equal((await machine.parse(await run())).devices.length, 1);
+  });
+
+  it("--all shows the phones side by side, and those that are not ready cost the others nothing", async (t) => {
+    const states = { "192.0.2.7:5555": "device", B: "device", C: "unauthorized", D: "offline", E: "no permissions (missing udev rules?)" };
+    const { machine, remote, leftovers } = desk(t, states);
+    const { code, out, err } = await machine.run([...remote, "--all", "--only=launch", "-o", "all.json"]);
+    assert.equal(code, 1);
+    assert.match(out, /Side by side\n +Phone 0 +Phone 1\n.*\n +launch +\S+ +[\d.,]+ +[\d.,]+\n/);
+    assert.match(err, /C: .*unauthorised.*allow USB debugging[^]*D: .*offline[^]*E: .*plugdev/);
+    for (const name of ["all-192.0.2.7_5555.json", "all-B.json"]) assertTrueAndPrivate(JSON.parse(readFileSync(machine.path(name))), machine.folder);
+    assert.deepEqual(leftovers(), []);
+  });
+
+  it("--all runs them at once", async (t) => {
+    const { machine, remote } = desk(t, { A: "device", B: "device" }, { launch: "hang" });
+    const { pid, ended } = machine.launch([...remote, "--all", "--only=launch", "--timeout=300"]);
+    await until(() => machine.reached("hanging").length === 2, "both are at work");
+    process.kill(-pid, "SIGINT");
+    assert.equal((await ended).code, 0);
+  });
+
+  const refusals = {
+    "no phone": [{}, [], 1, /no device is attached/],
+    "two phones and no choice": [{ A: "device", B: "device" }, [], 2, /several devices are attached \(A, B\)/],
+    "a serial number that is not there": [{ A: "device" }, ["--serial=B"], 1, /B: .*unplugged/],
+    "a misspelt workload": [{ A: "device" }, ["--only=$(touch x)"], 2, /no workload or group/],
+  };
+  for (const [name, [states, words, code, message]] of Object.entries(refusals)) {
+    it(`explains ${name}`, async (t) => {
+      const { machine, remote } = desk(t, states);
+      const outcome = await machine.run([...remote, ...words]);
+      assert.equal(outcome.code, code);
+      assert.match(outcome.err, message);
+    });
+  }
+
+  it("explains that adb is not installed", async (t) => {
+    const machine = rig(t);
+    machine.env.PATH = machine.folder;
+    assert.match((await machine.run(["adb"])).err, /adb is not on the PATH. Install it/);
+  });
+
+  it("explains a phone that is unplugged on the way, which cleans up by itself", async (t) => {
+    const { machine, remote, leftovers } = desk(t, { A: "device" }, { launch: "hang" });
+    const { ended } = machine.launch([...remote, "--only=launch"]);
+    await until(() => machine.reached("hanging").length, "it is at work");
+    rmSync(machine.path("phones/A/state"));
+    const { code, err } = await ended;
+    assert.equal(code, 1);
+    assert.match(err, /A: the survey broke off: it is unplugged/);
+    await until(() => leftovers().length === 0 && !machine.reached().some(isRunning), "the phone is clean");
+  });
+
+  itWindsUp((t, faults) => desk(t, { A: "device" }, faults));
+});
+
+describe("ssh", { concurrency: 2 }, () => {
+  // An sshd for each connection, on a port of this test's. `board` is run in the login's shell first.
+  async function board(t, faults = {}, greeting = "true") {
+    const machine = rig(t);
+    machine.drive(faults);
+    for (const key of ["host", "user", "stranger"]) execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", machine.path(key)]);
+    mkdirSync(machine.path("there"));
+    if (process.getuid() === 0) mkdirSync("/run/sshd", { recursive: true });
+    const settings = [
+      `HostKey ${machine.path("host")}`,
+      `AuthorizedKeysFile ${machine.path("user.pub")}`,
+      "StrictModes no",
+      "AuthenticationMethods publickey",
+      `SetEnv HOME=${machine.folder} TMPDIR=${machine.path("there")} POCL_CACHE_DIR=${kernelCache} GPUCENSUS_OPENCL_LIBRARY=${machine.env.GPUCENSUS_OPENCL_LIBRARY}`,
+      `ForceCommand ${greeting}; eval "$SSH_ORIGINAL_COMMAND"`,
+    ];
+    const config = machine.put("sshd_config", `${settings.join("\n")}\n`);
+    const daemons = [];
+    const server = createServer({ pauseOnConnect: true }, (socket) => {
+      daemons.push(spawn("/usr/sbin/sshd", ["-i", "-f", config], { stdio: [socket, socket, "ignore"] }));
+      socket.destroy();
+    });
+    const port = await listening(t, server);
+    t.after(() => daemons.forEach((daemon) => daemon.kill()));
+    const known = machine.put("known_hosts", `[127.0.0.1]:${port} ${readFileSync(machine.path("host.pub"))}`);
+    const login = (key) =>
+      ["ssh", `ssh://127.0.0.1:${port}`, "--api=opencl"].concat(
+        [`IdentityFile=${machine.path(key)}`, "IdentitiesOnly=yes", `UserKnownHostsFile=${known}`, "BatchMode=yes", "ProxyCommand=none"].flatMap((one) => ["--ssh-option", one]),
+      );
+    return { machine, daemons, login, remote: login("user"), leftovers: () => readdirSync(machine.path("there")) };
+  }
+
+  it("surveys over one login, past a talkative login script, submits, and cleans up", async (t) => {
+    const { machine, daemons, remote, leftovers } = await board(t, {}, "echo '{ Welcome }'");
+    const { url, received } = await registry(t);
+    const outcome = await machine.run([...remote, "--only=launch", "--json", "--submit", url]);
+    const report = await machine.parse(outcome);
+    assert.deepEqual([report.host.launched_by, statuses(report.devices[0])], ["ssh", { launch: "ok" }]);
+    assert.doesNotMatch(outcome.out, /127\.0\.0\.1/);
+    assert.deepEqual([received, leftovers(), daemons.length], [[report], [], 1]);
+    await until(() => daemons[0].exitCode !== null, "the connection is closed");
+  });
+
+  for (const [machineName, bits, target] of [["aarch64", 64, "aarch64-linux"], ["aarch64", 32, "armv7-linux"], ["armv7l", 32, "armv7-linux"]]) {
+    it(`asks for the ${target} build for ${bits}-bit programs on an ${machineName} kernel`, async (t) => {
+      const { machine, remote } = await board(t, {}, "PATH=$HOME/bin:$PATH");
+      machine.put("bin/uname", `#!/bin/sh\necho Linux ${machineName}\n`, 0o755);
+      machine.put("bin/getconf", `#!/bin/sh\necho ${bits}\n`, 0o755);
+      machine.put(`gpucensus-${target}`, "#!/bin/sh\necho the right build >&2; exit 1\n");
+      copyFileSync(probe, machine.path("gpucensus"));
+      assert.match((await machine.start("./gpucensus", remote)).err, /failed there.*the right build/);
+    });
+  }
+
+  it("explains a key that is refused", async (t) => {
+    const { machine, login } = await board(t);
+    const { code, err } = await machine.run(login("stranger"));
+    assert.equal(code, 1);
+    assert.match(err, /cannot log in: .*Permission denied/);
+  });
+
+  itWindsUp(board);
+});
