@@ -9,8 +9,8 @@ set(GPUCENSUS_HEADERS ${PROJECT_SOURCE_DIR}/.deps/include CACHE PATH
 # copy older than MINIMUM is passed over. INCLUDE is the header folder within the upstream source.
 function(gpucensus_header_library name)
   cmake_parse_arguments(arg "" "HEADER;SUBFOLDER;VERSION_PATTERN;MINIMUM;GIT;TAG;INCLUDE" "" ${ARGN})
-  find_path(folder ${arg_HEADER} HINTS ${GPUCENSUS_HEADERS} PATH_SUFFIXES ${arg_SUBFOLDER} NO_CACHE
-            CMAKE_FIND_ROOT_PATH_BOTH)
+  find_path(folder ${arg_HEADER} HINTS ${GPUCENSUS_HEADERS} PATHS /usr/include
+            PATH_SUFFIXES ${arg_SUBFOLDER} NO_CACHE CMAKE_FIND_ROOT_PATH_BOTH)
   if(folder AND arg_MINIMUM)
     file(STRINGS ${folder}/${arg_HEADER} line REGEX "${arg_VERSION_PATTERN}")
     string(REGEX MATCH "${arg_VERSION_PATTERN}" line "${line}")
@@ -24,6 +24,13 @@ function(gpucensus_header_library name)
     FetchContent_Declare(${name} GIT_REPOSITORY ${arg_GIT} GIT_TAG ${arg_TAG} SOURCE_SUBDIR headers-only)
     FetchContent_MakeAvailable(${name})
     set(folder ${${name}_SOURCE_DIR}/${arg_INCLUDE})
+  endif()
+  # A cross-compiler is to see this library, and none of this machine's other headers.
+  if(CMAKE_CROSSCOMPILING AND folder MATCHES "^/usr(/local)?/include/?$")
+    string(REGEX MATCH "^[^/]+" entry ${arg_HEADER})
+    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/headers)
+    file(CREATE_LINK ${folder}/${entry} ${PROJECT_BINARY_DIR}/headers/${entry} SYMBOLIC)
+    set(folder ${PROJECT_BINARY_DIR}/headers)
   endif()
   add_library(deps::${name} INTERFACE IMPORTED GLOBAL)
   target_include_directories(deps::${name} INTERFACE ${folder})
@@ -47,10 +54,12 @@ gpucensus_header_library(cli11 HEADER CLI/CLI.hpp
   GIT https://github.com/CLIUtils/CLI11 TAG v2.4.2 INCLUDE include)
 
 # Older releases lack body and header limits. The header alone is used, so no codec is compiled in.
-gpucensus_header_library(httplib HEADER httplib.h
-  VERSION_PATTERN "define CPPHTTPLIB_VERSION \"([0-9.]+)\"" MINIMUM 0.43.2
-  GIT https://github.com/yhirose/cpp-httplib TAG b8fe69e4e892ec394ca8de27ab2fe219008690b6 INCLUDE .)
-target_link_libraries(deps::httplib INTERFACE Threads::Threads)
+if(GPUCENSUS_SERVER OR GPUCENSUS_HTTP)
+  gpucensus_header_library(httplib HEADER httplib.h
+    VERSION_PATTERN "define CPPHTTPLIB_VERSION \"([0-9.]+)\"" MINIMUM 0.43.2
+    GIT https://github.com/yhirose/cpp-httplib TAG b8fe69e4e892ec394ca8de27ab2fe219008690b6 INCLUDE .)
+  target_link_libraries(deps::httplib INTERFACE Threads::Threads)
+endif()
 
 # Linked statically, so that the probe stays one file to copy.
 if(GPUCENSUS_XML)

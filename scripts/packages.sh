@@ -10,12 +10,25 @@ declare -A packages=(
            nlohmann-json3-dev libfmt-dev libcli11-dev? libpugixml-dev libstb-dev? libssl-dev
            opencl-c-headers libsqlite3-dev libsqlitecpp-dev? libzstd-dev zlib1g-dev"
 
+  # Compiling the probe alone: for other machines, and on a phone under Termux's own names.
+  [probe]="cmake ninja-build git ca-certificates
+           nlohmann-json3-dev libfmt-dev libcli11-dev? libstb-dev? opencl-c-headers"
+  [aarch64-linux]="g++-aarch64-linux-gnu"
+  [armv7-linux]="g++-arm-linux-gnueabihf"
+  [termux]="clang cmake ninja git nlohmann-json? opencl-headers?"
+
+  # Testing those builds.
+  [targets]="qemu-user binutils-aarch64-linux-gnu clang-22 libc++-22-dev libc++abi-22-dev"
+
   # Surveying: the ICD loader, and a driver for machines that have none.
   [run]="ocl-icd-libopencl1"
   [pocl]="pocl-opencl-icd"
 
-  [test]="doctest-dev ocl-icd-opencl-dev pocl-opencl-icd clinfo oclgrind curl openssl
+  [test]="doctest-dev ocl-icd-opencl-dev pocl-opencl-icd clinfo oclgrind curl openssl locales
           libopencv-imgproc-dev libopencv-features2d-dev chromium?"
+
+  # For the tests of `gpucensus ssh`. Apart, since the package also starts a server for the whole network.
+  [sshd]="openssh-client openssh-server"
 
   # Where the machine has no Node.js from elsewhere.
   [node]="nodejs npm"

@@ -6,6 +6,7 @@
 
 #include "probe/cli/files.hpp"
 #include "probe/cli/picture.hpp"
+
 #include "probe/cli/survey_options.hpp"
 #include "probe/cli/terminal.hpp"
 #include "probe/measure/measure.hpp"

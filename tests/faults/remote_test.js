@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync, mkdirSync, readFileSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { createServer as createHttpServer } from "node:http";
 import { createServer } from "node:net";
 import { describe, it } from "node:test";
@@ -150,7 +150,8 @@ describe("adb", { concurrency: 2 }, () => {
   itWindsUp((t, faults) => desk(t, { A: "device" }, faults));
 });
 
-describe("ssh", { concurrency: 2 }, () => {
+const SSHD = "/usr/sbin/sshd";
+describe("ssh", { concurrency: 2, skip: !existsSync(SSHD) && "`scripts/setup sshd` installs an ssh server" }, () => {
   // An sshd for each connection, on a port of this test's. `board` is run in the login's shell first.
   async function board(t, faults = {}, greeting = "true") {
     const machine = rig(t);
@@ -169,7 +170,7 @@ describe("ssh", { concurrency: 2 }, () => {
     const config = machine.put("sshd_config", `${settings.join("\n")}\n`);
     const daemons = [];
     const server = createServer({ pauseOnConnect: true }, (socket) => {
-      daemons.push(spawn("/usr/sbin/sshd", ["-i", "-f", config], { stdio: [socket, socket, "ignore"] }));
+      daemons.push(spawn(SSHD, ["-i", "-f", config], { stdio: [socket, socket, "ignore"] }));
       socket.destroy();
     });
     const port = await listening(t, server);
