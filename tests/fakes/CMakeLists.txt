@@ -6,14 +6,13 @@ function(gpucensus_fake name)
   target_link_libraries(fake_${name} PRIVATE deps::opencl ${CMAKE_DL_LIBS})
   target_compile_options(fake_${name} PRIVATE -O0)
   target_link_options(fake_${name} PRIVATE -Wl,-Bsymbolic)
-  set_target_properties(fake_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fakes UNITY_BUILD OFF)
+  set_target_properties(fake_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fakes)
 endfunction()
 
-gpucensus_fake(opencl opencl_devices.cpp opencl_work.cpp faults.cpp)
+gpucensus_fake(opencl opencl_devices.cpp opencl_work.cpp opencl_defaults.cpp faults.cpp)
 gpucensus_fake(cuda cuda.cpp cuda_defaults.cpp faults.cpp)
 gpucensus_fake(pixel pixel_shim.cpp)
 gpucensus_fake(sphal sphal.cpp)
 
-# The calls that the fake leaves alone are found in the ICD loader, which hands them on to PoCL.
-find_library(ICD_LOADER OpenCL REQUIRED)
-target_link_libraries(fake_opencl PRIVATE -Wl,--no-as-needed ${ICD_LOADER})
+# It is the linker that prefers a fake's own calls to these.
+set_source_files_properties(opencl_defaults.cpp cuda_defaults.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -18,7 +18,7 @@
 
 using fake::fault;
 using fake::fault_number;
-using fake::real;
+using fake::pocl;
 
 cl_int fake::answer(const void* bytes, size_t count, size_t room, void* to, size_t* needed) {
   if (needed != nullptr) *needed = count;
@@ -45,11 +45,19 @@ decltype(&clGetPlatformIDs) start_pocl() {
   return reinterpret_cast<decltype(&clGetPlatformIDs)>(find("clIcdGetPlatformIDsKHR"));
 }
 
+const cl_icd_dispatch* table = nullptr;
+
 }  // namespace
+
+const cl_icd_dispatch& fake::pocl() { return *table; }
 
 cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
   if (const cl_int code = fake::reach("list")) return code;
   static const auto list = start_pocl();
+  // Every object of an ICD starts with a pointer to the table of its entry points.
+  cl_platform_id first = nullptr;
+  list(1, &first, nullptr);
+  table = *reinterpret_cast<const cl_icd_dispatch* const*>(first);
   return list(room, platforms, count);
 }
 
@@ -61,13 +69,13 @@ void* clGetExtensionFunctionAddress(const char* name) {
 cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info query, size_t room, void* to,
                          size_t* needed) {
   if (query == CL_PLATFORM_EXTENSIONS && !fault("icd")) return fake::answer("", 1, room, to, needed);
-  return real(platform).clGetPlatformInfo(platform, query, room, to, needed);
+  return pocl().clGetPlatformInfo(platform, query, room, to, needed);
 }
 
 cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id* ids,
                       cl_uint* count) {
   if (fault("devices") == "none") return CL_SUCCESS;
-  return real(platform).clGetDeviceIDs(platform, type, room, ids, count);
+  return pocl().clGetDeviceIDs(platform, type, room, ids, count);
 }
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info query, size_t room, void* to, size_t* needed) {
@@ -82,11 +90,11 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info query, size_t room, v
       return fake::answer(&value, bits / 8, room, to, needed);
     }
   }
-  return real(device).clGetDeviceInfo(device, query, room, to, needed);
+  return pocl().clGetDeviceInfo(device, query, room, to, needed);
 }
 
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
                                       cl_command_queue_properties wishes, cl_int* code) {
   *code = fault("no_profiling") && wishes != 0 ? CL_INVALID_QUEUE_PROPERTIES : fake::reach("context");
-  return *code != CL_SUCCESS ? nullptr : real(context).clCreateCommandQueue(context, device, wishes, code);
+  return *code != CL_SUCCESS ? nullptr : pocl().clCreateCommandQueue(context, device, wishes, code);
 }

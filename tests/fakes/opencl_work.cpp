@@ -28,7 +28,7 @@
 
 using fake::fault;
 using fake::fault_number;
-using fake::real;
+using fake::pocl;
 
 namespace {
 
@@ -45,14 +45,14 @@ bool exceeds(size_t amount, const std::string& limit) {
 
 cl_ulong timestamp(cl_event event, cl_profiling_info which) {
   cl_ulong nanoseconds = 0;
-  real(event).clGetEventProfilingInfo(event, which, sizeof nanoseconds, &nanoseconds, nullptr);
+  pocl().clGetEventProfilingInfo(event, which, sizeof nanoseconds, &nanoseconds, nullptr);
   return nanoseconds;
 }
 
 void dawdle(cl_event launch, std::clock_t enqueued) {
   static const auto first = std::chrono::steady_clock::now();
   if (!fault("slowdown") && !fault("launch_ms")) return;
-  real(launch).clWaitForEvents(1, &launch);
+  pocl().clWaitForEvents(1, &launch);
   // On a busy machine the processor time is the less: waiting for a core is not to be multiplied.
   const Milliseconds work = std::min<Milliseconds>(
       std::chrono::nanoseconds(timestamp(launch, CL_PROFILING_COMMAND_END) -
@@ -75,7 +75,7 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint, const char** t
   if (const auto names = fault("forbidden")) source.insert(0, "#pragma GCC poison " + *names + '\n');
   if (fault("embedded")) source.insert(0, "#define long no_64_bits\n#define ulong no_64_bits\n");
   const char* text = source.c_str();
-  cl_program program = real(context).clCreateProgramWithSource(context, 1, &text, nullptr, code);
+  cl_program program = pocl().clCreateProgramWithSource(context, 1, &text, nullptr, code);
   sources[program] = source;
   return program;
 }
@@ -85,17 +85,17 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* dev
   if (const cl_int code = fake::reach("build", sources[program])) return code;
   std::this_thread::sleep_for(Milliseconds(fault_number("build_ms").value_or(0)));
   const std::string all = options + std::string(fault("embedded") ? " -cl-std=CL1.1" : "");
-  return real(program).clBuildProgram(program, count, devices, all.c_str(), nullptr, nullptr);
+  return pocl().clBuildProgram(program, count, devices, all.c_str(), nullptr, nullptr);
 }
 
 cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program_build_info query,
                              size_t room, void* to, size_t* needed) {
   if (const auto log = fault("message")) return fake::answer(log->c_str(), log->size() + 1, room, to, needed);
-  return real(program).clGetProgramBuildInfo(program, device, query, room, to, needed);
+  return pocl().clGetProgramBuildInfo(program, device, query, room, to, needed);
 }
 
 cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* code) {
-  cl_kernel kernel = real(program).clCreateKernel(program, name, code);
+  cl_kernel kernel = pocl().clCreateKernel(program, name, code);
   sources[kernel] = sources[program];
   arguments[kernel].clear();
   return kernel;
@@ -106,13 +106,13 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
   const auto limit = static_cast<size_t>(fault_number("kernel_group").value_or(0));
   if (query == CL_KERNEL_WORK_GROUP_SIZE && limit != 0)
     return fake::answer(&limit, sizeof limit, room, to, needed);
-  return real(kernel).clGetKernelWorkGroupInfo(kernel, device, query, room, to, needed);
+  return pocl().clGetKernelWorkGroupInfo(kernel, device, query, room, to, needed);
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host, cl_int* code) {
   *code = CL_INVALID_BUFFER_SIZE;
   if (exceeds(size, "allocation")) return nullptr;
-  cl_mem buffer = real(context).clCreateBuffer(context, flags, size, host, code);
+  cl_mem buffer = pocl().clCreateBuffer(context, flags, size, host, code);
   buffer_sizes[buffer] = size;
   return buffer;
 }
@@ -120,12 +120,12 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void*
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t size,
                             const void* from, cl_uint, const cl_event*, cl_event* event) {
   if (exceeds(buffer_sizes[buffer], "late_allocation")) return CL_MEM_OBJECT_ALLOCATION_FAILURE;
-  return real(queue).clEnqueueWriteBuffer(queue, buffer, blocks, offset, size, from, 0, nullptr, event);
+  return pocl().clEnqueueWriteBuffer(queue, buffer, blocks, offset, size, from, 0, nullptr, event);
 }
 
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
   if (size == sizeof(cl_mem)) arguments[kernel][index] = *static_cast<void* const*>(value);
-  return real(kernel).clSetKernelArg(kernel, index, size, value);
+  return pocl().clSetKernelArg(kernel, index, size, value);
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint sides, const size_t* offset,
@@ -149,17 +149,18 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     const int side = global[1] > local[1] ? 1 : 0;
     items[side] = global[side] / local[side] / 2 * local[side];
   }
-  const bool idles = fails || items[0] == 0 || fault("work") == "none" || access(fault("idle_with").value_or("").c_str(), F_OK) == 0 ||
+  const bool idles = fails || items[0] == 0 || fault("work") == "none" ||
+                     access(fault("idle_with").value_or("").c_str(), F_OK) == 0 ||
                      (fault_number("work") && exceeds(++launches, "work"));
   const std::clock_t enqueued = std::clock();
   cl_event launch = nullptr;
-  const cl_int code = idles ? real(queue).clEnqueueMarker(queue, &launch)
-                            : real(queue).clEnqueueNDRangeKernel(queue, kernel, sides, offset, items, local,
-                                                                 0, nullptr, &launch);
+  const cl_int code =
+      idles ? pocl().clEnqueueMarker(queue, &launch)
+            : pocl().clEnqueueNDRangeKernel(queue, kernel, sides, offset, items, local, 0, nullptr, &launch);
   if (code != CL_SUCCESS) return code;
   fails ? void(failed_events.insert(launch)) : void(failed_events.erase(launch));
   dawdle(launch, enqueued);
-  if (event == nullptr) return real(launch).clReleaseEvent(launch);
+  if (event == nullptr) return pocl().clReleaseEvent(launch);
   *event = launch;
   return CL_SUCCESS;
 }
@@ -167,12 +168,12 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
 cl_int clGetEventInfo(cl_event event, cl_event_info query, size_t room, void* to, size_t* needed) {
   constexpr cl_int kFailure = CL_MEM_OBJECT_ALLOCATION_FAILURE;
   if (failed_events.contains(event)) return fake::answer(&kFailure, sizeof kFailure, room, to, needed);
-  return real(event).clGetEventInfo(event, query, room, to, needed);
+  return pocl().clGetEventInfo(event, query, room, to, needed);
 }
 
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info which, size_t room, void* to,
                                size_t* needed) {
-  if (!fault("timer")) return real(event).clGetEventProfilingInfo(event, which, room, to, needed);
+  if (!fault("timer")) return pocl().clGetEventProfilingInfo(event, which, room, to, needed);
   static const cl_ulong first = timestamp(event, which);
   const auto since = static_cast<double>(static_cast<cl_long>(timestamp(event, which) - first));
   const cl_ulong told = (cl_ulong{1} << 50) + static_cast<cl_long>(since * fault_number("timer").value());

@@ -97,13 +97,13 @@ describe("adb", { concurrency: 2 }, () => {
   });
 
   it("--all shows the phones side by side, and those that are not ready cost the others nothing", async (t) => {
-    const states = { "192.0.2.7:5555": "device", B: "device", C: "unauthorized", D: "offline", E: "no permissions (missing udev rules?)" };
+    const states = { "A:5555": "device", B: "device", C: "unauthorized", D: "offline", E: "no permissions (missing udev rules?)" };
     const { machine, remote, leftovers } = desk(t, states);
     const { code, out, err } = await machine.run([...remote, "--all", "--only=launch", "-o", "all.json"]);
     assert.equal(code, 1);
     assert.match(out, /Side by side\n +Phone 0 +Phone 1\n.*\n +launch +\S+ +[\d.,]+ +[\d.,]+\n/);
     assert.match(err, /C: .*unauthorised.*allow USB debugging[^]*D: .*offline[^]*E: .*plugdev/);
-    for (const name of ["all-192.0.2.7_5555.json", "all-B.json"]) assertTrueAndPrivate(JSON.parse(readFileSync(machine.path(name))), machine.folder);
+    for (const name of ["all-A_5555.json", "all-B.json"]) assertTrueAndPrivate(JSON.parse(readFileSync(machine.path(name))), machine.folder);
     assert.deepEqual(leftovers(), []);
   });
 
