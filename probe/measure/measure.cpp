@@ -8,6 +8,7 @@
 
 #include "probe/backends/driver_text.hpp"
 #include "probe/measure/search.hpp"
+#include "schema/text.hpp"
 
 namespace gpucensus {
 namespace {
@@ -141,7 +142,7 @@ double side_rate(Workbench& bench, const Problem& problem, const Variant& varian
   return problem.work / time_checked(bench, problem, variant, kSideBudget, host_timed).time.count();
 }
 
-double significant(double value) { return std::stod(fmt::format("{:.5g}", value)); }
+double significant(double value) { return parse_decimal(fmt::format("{:.5g}", value)).value_or(value); }
 
 double in_unit(Unit unit, double rate) {
   if (unit == Unit::microseconds) return 1e6 / rate;

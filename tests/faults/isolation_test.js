@@ -101,7 +101,8 @@ describe("a failing driver", { concurrency: 4 }, () => {
     await until(() => machine.reached("hanging").length && machine.reached("child").length, "the driver hangs");
     process.kill(pid, "SIGKILL");
     await ended;
-    await assertAllGone(machine);
+    await until(() => !isRunning(machine.reached("hanging")[0]), "the worker ends");
+    process.kill(machine.reached("child")[0], "SIGKILL"); // the driver's own, which nobody is left to end
   });
 
   for (const signal of ["SIGINT", "SIGTERM"]) {

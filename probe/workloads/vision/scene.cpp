@@ -41,13 +41,13 @@ Image scene_image(Extent size) {
 }
 
 Image with_marks(const Image& image, const std::vector<Point>& points) {
-  constexpr int kReach = 4;
+  constexpr int kRing = 4;
   std::vector<std::uint8_t> pixels = image.rows(image.size().y, image.size().x);
   for (const Point point : points) {
-    for (int y = std::max(point.y - kReach, 0); y <= std::min(point.y + kReach, image.height() - 1); ++y) {
-      for (int x = std::max(point.x - kReach, 0); x <= std::min(point.x + kReach, image.width() - 1); ++x) {
+    for (int y = std::max(point.y - kRing, 0); y <= std::min(point.y + kRing, image.height() - 1); ++y) {
+      for (int x = std::max(point.x - kRing, 0); x <= std::min(point.x + kRing, image.width() - 1); ++x) {
         const int ring = std::max(std::abs(x - point.x), std::abs(y - point.y));
-        if (ring >= kReach - 1) pixels[y * image.size().x + x] = ring == kReach ? 0 : 255;
+        if (ring >= kRing - 1) pixels[y * image.size().x + x] = ring == kRing ? 0 : 255;
       }
     }
   }
