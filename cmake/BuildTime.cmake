@@ -34,6 +34,8 @@ function(gpucensus_shorten_target target)
     target_precompile_headers(${target} PRIVATE
       <algorithm> <array> <chrono> <cmath> <filesystem> <fstream> <functional> <map> <memory> <mutex> <optional>
       <random> <set> <span> <sstream> <string> <thread> <unordered_map> <variant> <vector> <fmt/core.h>)
+    # With a precompiled <string>, GCC 12 sees an overrun wherever a long string is moved.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds>)
   endif()
 endfunction()
 
