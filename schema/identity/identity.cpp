@@ -58,8 +58,11 @@ Identity identify(const Host& host, const Device& device) {
   const bool computer = host.kind == HostKind::computer || (host.kind == HostKind::unknown && chip.desktop);
   const std::string model = computer ? "" : model_of(host);
   const bool gpu = device.type == DeviceType::gpu;
-  const std::string own = fmt::format("{}{}{}-{}", slug(chip.name), gpu ? "" : "-",
-                                      gpu ? "" : name_of(device.type), name_of(device.api));
+  std::string own = slug(chip.name);
+  // A GPU's id leaves its type out, unless it would then read as another type's.
+  if (!gpu || own.ends_with("-cpu") || own.ends_with("-accelerator"))
+    own += fmt::format("-{}", name_of(device.type));
+  own += fmt::format("-{}", name_of(device.api));
   if (model.empty()) return {own, own, "", computer ? HostKind::computer : host.kind, std::move(chip)};
 
   Identity identity = unplaced(host, model, device.api);

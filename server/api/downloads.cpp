@@ -1,6 +1,8 @@
 // The two responses that grow with the registry, and so are streamed: allow-lists and the public export.
 #include <fmt/core.h>
 
+#include <set>
+
 #include "server/api/documents.hpp"
 #include "server/api/json.hpp"
 #include "server/api/parameters.hpp"
@@ -52,7 +54,9 @@ class AllowlistWriter {
     if (next_ == 0) part = opening();
     for (; next_ < entries_.size() && part.size() < kPartBytes; ++next_) {
       for (const catalog::Listing& listing : listings_of(*entries_[next_], admission_)) {
-        if (listing.verdict == wanted_) part += csv_ ? csv_row(listing) : json_row(listing);
+        if (listing.verdict != wanted_) continue;
+        if (listing.record->description().unplaced && !shared_.insert(listing.record).second) continue;
+        part += csv_ ? csv_row(listing) : json_row(listing);
       }
     }
     if (next_ < entries_.size()) return true;
@@ -93,6 +97,7 @@ class AllowlistWriter {
   std::vector<catalog::EntryPtr> entries_;
   catalog::Admission admission_;
   bool csv_;
+  std::set<const catalog::Record*> shared_;  // listed already, of those that all of a model's entries have
   Verdict wanted_ = Verdict::yes;
   std::size_t next_ = 0;
   bool any_ = false;

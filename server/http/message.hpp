@@ -15,7 +15,9 @@ class Fields {
  public:
   using Field = std::pair<std::string, std::string>;
 
-  void add(std::string name, std::string value) { fields_.emplace_back(std::move(name), std::move(value)); }
+  void add(std::string_view name, std::string value) {
+    fields_.emplace_back(name, "").second.swap(value);  // a move here sets off a false alarm in GCC 12
+  }
   void remove(std::string_view name) {
     std::erase_if(fields_, [&](const Field& field) { return field.first == name; });
   }

@@ -97,6 +97,8 @@ std::size_t declared_length(const httplib::Request& request) {
     throw Problem(411, "send the body with a Content-Length, not in chunks");
   if (request.has_header("Content-Encoding"))
     throw Problem(415, "send the body uncompressed, without Content-Encoding");
+  if (request.get_header_value_count("Content-Length") > 1)
+    throw Problem(400, "Content-Length is given twice");
   const std::string text = request.get_header_value("Content-Length", "0");
   std::size_t length = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), length);
@@ -127,7 +129,7 @@ Body read_body(const httplib::Request& request, const httplib::ContentReader& re
   if (!read || !call->in_step)
     throw Problem(400, "the body is cut off, too slow in coming, or a malformed form");
   Body body{std::move(parts[0].second)};
-  for (auto& [name, value] : std::span(parts).subspan(1)) body.form.add(std::move(name), std::move(value));
+  for (auto& [name, value] : std::span(parts).subspan(1)) body.form.add(name, std::move(value));
   return body;
 }
 

@@ -175,9 +175,10 @@ void Database::back_up(const std::string& path) {
     sync_to_disk(partial);
     fs::rename(partial, path);
     sync_to_disk(fs::absolute(path).parent_path());
-  } catch (...) {
+  } catch (const std::runtime_error& error) {
     fs::remove(partial);
-    throw;
+    throw Error(Error::Kind::other,
+                fmt::format("cannot write {}: {}. Is its disk full?", path, error.what()));
   }
 }
 
