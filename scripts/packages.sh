@@ -25,7 +25,8 @@ declare -A packages=(
   [pocl]="pocl-opencl-icd"
 
   [test]="doctest-dev ocl-icd-opencl-dev pocl-opencl-icd clinfo oclgrind curl openssl locales
-          libopencv-imgproc-dev libopencv-features2d-dev chromium?"
+          libopencv-imgproc-dev libopencv-features2d-dev chromium?
+          default-jdk-headless? libandroid-json-org-java?"
 
   # For the tests of `gpucensus ssh`. Apart, since the package also starts a server for the whole network.
   [sshd]="openssh-client openssh-server"
@@ -34,5 +35,6 @@ declare -A packages=(
   [node]="nodejs npm"
 
   [lint]="clang-format-22 clang-tidy-22 shellcheck flake8 mypy"
+  [registry_bench]="wrk"
   [fuzz]="clang-22 libclang-rt-22-dev llvm-22"
 )
