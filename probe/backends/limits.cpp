@@ -71,6 +71,8 @@ void read_opencl(const Device& device, Limits& limits) {
   }
   limits.advertises_fp16 = has_extension(device, "cl_khr_fp16");
   limits.advertises_fp64 = has_extension(device, "cl_khr_fp64");
+  limits.advertises_dot = has_extension(device, "cl_khr_integer_dot_product") ||
+                          has_extension(device, "cl_arm_integer_dot_product_int8");
   // PoCL can drive an NVIDIA card too, with a compiler of its own.
   if (text_property(device.properties, "CL_PLATFORM_NAME") == "NVIDIA CUDA") {
     limits.nvidia_arch = static_cast<int>(100 * number("CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV") +

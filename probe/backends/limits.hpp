@@ -21,6 +21,7 @@ struct Limits {
   std::optional<Extent> texture;  // the largest, where there are any
   bool advertises_fp16 = false;
   bool advertises_fp64 = false;
+  bool advertises_dot = false;
   int nvidia_arch = 0;  // as __CUDA_ARCH__ counts; 0 unless the compiler is NVIDIA's
 
   // The hardware's ceilings, where they are known.

@@ -25,7 +25,7 @@ struct GroupSizes {
   Extent cpu;
 };
 inline const GroupSizes kLineGroups{{{256}, {128}, {64}}, {128}};
-inline const GroupSizes kImageGroups{{{32, 4}, {128, 1}, {16, 4}}, {32, 1}};
+inline const GroupSizes kImageGroups{{{32, 4}, {256, 1}, {16, 4}}, {32, 1}};
 
 // Builds NAME.cl. Groups that the device or the kernel does not allow are halved until it does.
 std::vector<Variant> variants_of(Workbench& bench, const std::string& name,

@@ -42,7 +42,8 @@ const Workbench::BuiltProgram& Workbench::program(const std::string& name, const
       name,
       assemble_source(settings_.files, limits_.api, name),
       {fmt::format("IS_CPU={:d}", limits_.is_cpu), fmt::format("NVIDIA_ARCH={}", limits_.nvidia_arch),
-       fmt::format("LOCAL_BYTES={}", limits_.local_bytes)}};
+       fmt::format("LOCAL_BYTES={}", limits_.local_bytes),
+       fmt::format("HAS_DOT={:d}", limits_.advertises_dot)}};
   if (!define.empty()) source.defines.push_back(define);
   const Clock::time_point start = Clock::now();
   built = {session_->build(source), declared_shapes(source.text)};

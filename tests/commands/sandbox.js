@@ -1,10 +1,13 @@
 // Runs the probe named on the command line in a folder, and with a home, of one test's own.
 import { execFile } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
 export const probe = resolve(process.argv[2]);
+// Compiling is most of a first survey, so all tests share PoCL's usual cache.
+export const kernelCache =
+  process.env.POCL_CACHE_DIR ?? join(process.env.XDG_CACHE_HOME ?? `${homedir()}/.cache`, "pocl/kcache");
 export const sample = (name) => readFileSync(new URL(`../schema/samples/${name}`, import.meta.url), "utf8");
 
 export function sandbox(t) {
@@ -12,7 +15,7 @@ export function sandbox(t) {
   t.after(() => rmSync(folder, { recursive: true }));
   const start = (program, args, { env = {}, input = "" } = {}) =>
     new Promise((done) => {
-      const options = { cwd: folder, env: { PATH: process.env.PATH, HOME: folder, ...env } };
+      const options = { cwd: folder, env: { PATH: process.env.PATH, HOME: folder, POCL_CACHE_DIR: kernelCache, ...env } };
       const child = execFile(program, args, options, (_, out, err) =>
         done({ code: child.exitCode, out, err }),
       );

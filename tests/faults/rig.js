@@ -3,10 +3,10 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { homedir, hostname, userInfo } from "node:os";
+import { hostname, userInfo } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { probe, sandbox } from "../commands/sandbox.js";
+import { kernelCache, probe, sandbox } from "../commands/sandbox.js";
 import { schemaFault } from "../schema/report_schema.js";
 
 export const USER = "someuser";
@@ -34,9 +34,6 @@ export const query = {
   uuid: "text:4202",
 };
 export const GPU = { [query.type]: 4 };
-
-// PoCL compiles each kernel once for all the tests.
-export const kernelCache = process.env.POCL_CACHE_DIR ?? join(process.env.XDG_CACHE_HOME ?? `${homedir()}/.cache`, "pocl/kcache");
 
 export const statuses = (device) => Object.fromEntries(device.results.map((one) => [one.workload, one.status]));
 export const runtime = (report, api) => report.runtimes.find((one) => one.api === api);

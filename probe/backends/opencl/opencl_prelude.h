@@ -1,4 +1,4 @@
-// The kernel dialect in OpenCL C 1.1. The host defines IS_CPU, NVIDIA_ARCH and LOCAL_BYTES.
+// The kernel dialect in OpenCL C 1.1. The host defines IS_CPU, NVIDIA_ARCH, LOCAL_BYTES and HAS_DOT.
 
 #define KERNEL __kernel
 #define INLINE inline __attribute__((always_inline))

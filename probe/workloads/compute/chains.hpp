@@ -20,14 +20,15 @@ struct Chains {
   double operations_per_step = 2;
 };
 
-// Each pair of steps is (2x + 6) / 2 - 2, which is x + 1: exact even in half precision, and a count of the
-// steps that were run. `encode` turns a value into an element.
+// Each pair of steps is (-2x - 2) / -2 - 1/2, which is x + 1/2: exact even in half precision, and a count of
+// the steps that were run. A step adds its own factor, since a GPU fetches two registers a cycle more easily
+// than three. `encode` turns a value into an element.
 template <class T>
 Chains<T> counting_chains(T (*encode)(double)) {
-  Chains<T> chains{{encode(2), encode(6), encode(0.5), encode(-2)}};
+  Chains<T> chains{{encode(-2), encode(-2), encode(-0.5), encode(-0.5)}};
   for (const int start : random_values<int>(3, 900, kChainStarts)) {
     chains.starts.push_back(encode(-start));
-    chains.ends.push_back(encode(kChainPairs - start));
+    chains.ends.push_back(encode(0.5 * kChainPairs - start));
   }
   return chains;
 }

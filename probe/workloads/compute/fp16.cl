@@ -4,7 +4,7 @@
 // Through PTX: NVRTC has no cuda_fp16.h, and NVIDIA's OpenCL does not offer the type.
 #define NUMBERS(lanes) uint
 INLINE uint STEP(uint x, uint a, uint b) {
-  asm("fma.rn.f16x2 %0, %0, %1, %2;" : "+r"(x) : "r"(a), "r"(b));
+  asm("fma.rn.f16x2 %0, %0, %1, %1;" : "+r"(x) : "r"(a));
   return x;
 }
 #else
@@ -13,14 +13,14 @@ INLINE uint STEP(uint x, uint a, uint b) {
 #define HALVES_1 half2
 #define HALVES_4 half8
 #define HALVES_8 half16
-#define STEP(x, a, b) ((x) * (a) + (b))
+#define STEP(x, a, b) ((x) * (a) + (a))
 #endif
 #include "chains.h"
 
 #if IS_CPU
 SHAPE(8, 12)
 #else
-SHAPE(1, 8)
+SHAPE(1, 12)
 #if !NVIDIA_ARCH
 SHAPE(4, 2)
 #endif

@@ -2,13 +2,13 @@
 
 #define NUMBERS(lanes) VECTOR(float, lanes)
 // Neither fma() nor mad(), since each is slow somewhere: this leaves the choice to the compiler.
-#define STEP(x, a, b) ((x) * (a) + (b))
+#define STEP(x, a, b) ((x) * (a) + (a))
 #include "chains.h"
 
 #if IS_CPU
 SHAPE(16, 12)
 SHAPE(8, 12)
 #else
-SHAPE(1, 16)
 SHAPE(4, 2)
+SHAPE(1, 12)
 #endif

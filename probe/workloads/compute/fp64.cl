@@ -4,7 +4,7 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 #define NUMBERS(lanes) VECTOR(double, lanes)
-#define STEP(x, a, b) ((x) * (a) + (b))
+#define STEP(x, a, b) ((x) * (a) + (a))
 #include "chains.h"
 
 #if IS_CPU

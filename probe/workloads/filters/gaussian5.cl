@@ -19,6 +19,5 @@ INLINE Pack down(const Digest* rows) {
 
 SHAPE(16, 8)
 #if !WIDE_VECTORS
-SHAPE(16, 16)
-SHAPE(8, 16)
+SHAPE(8, 8)
 #endif

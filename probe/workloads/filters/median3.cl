@@ -31,6 +31,5 @@ INLINE Pack down(const Digest* rows) {
 SHAPE(16, 8)
 SHAPE(16, 4)
 #if !WIDE_VECTORS
-SHAPE(16, 16)
 SHAPE(8, 8)
 #endif

@@ -12,8 +12,8 @@ INLINE Pack across(const Pack* values) {
 
 #include "window.h"
 
-SHAPE(16, 8)
 SHAPE(16, 4)
+SHAPE(16, 8)
 #if !WIDE_VECTORS
 SHAPE(8, 8)
 #endif

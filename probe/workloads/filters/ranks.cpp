@@ -7,12 +7,16 @@ namespace {
 
 template <int Radius>
 int least(const Image& in, int x, int y) {
-  return std::ranges::min(in.window<Radius>(x, y));
+  int picked = 255;
+  for (const int grey : in.window<Radius>(x, y)) picked = std::min(picked, grey);
+  return picked;
 }
 
 template <int Radius>
 int greatest(const Image& in, int x, int y) {
-  return std::ranges::max(in.window<Radius>(x, y));
+  int picked = 0;
+  for (const int grey : in.window<Radius>(x, y)) picked = std::max(picked, grey);
+  return picked;
 }
 
 template <int Radius>

@@ -45,5 +45,5 @@ INLINE void respond(IMAGE_PARAMETERS, OUT(float) out, const int pixels, const in
 SHAPE(16, 8)
 #else
 SHAPE(4, 8)
-SHAPE(4, 16)
+SHAPE(4, 4)
 #endif

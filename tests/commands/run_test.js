@@ -1,0 +1,71 @@
+// `run`, `show` and `workloads` on the machine's CPU driver.
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import test from "node:test";
+
+import { schemaFault } from "../schema/report_schema.js";
+import { sandbox } from "./sandbox.js";
+
+const pocl = (report) => report.devices.find((device) => device.type === "cpu");
+
+test("a whole survey fits the schema, and every workload passes or is unsupported", async (t) => {
+  const { run, folder } = sandbox(t);
+  const survey = await run(["--json", "-o", "r.json", "--timeout", "300"]);
+  assert.equal(survey.code, 0);
+  const report = JSON.parse(survey.out);
+  assert.equal(schemaFault(report), "");
+  assert.deepEqual(JSON.parse(readFileSync(join(folder, "r.json"), "utf8")), report);
+
+  const { results } = pocl(report);
+  const explained = (await run(["workloads"])).out;
+  assert.equal(results.length, 35);
+  for (const { workload, status, value, detail } of results) {
+    assert.ok(explained.includes(workload));
+    assert.ok(status === "ok" ? value > 0 : status === "unsupported" && workload === "fp16", `${workload}: ${detail}`);
+  }
+  const metrics = (name) => Object.keys(results.find(({ workload }) => workload === name).metrics);
+  assert.deepEqual(metrics("median3"), ["frame_ms", "kernel_ms", "reference_ms", "speedup"]);
+  assert.deepEqual(metrics("upload"), ["mapped", "pageable", "pinned"]);
+  for (const name of ["harris", "fast9", "orb", "hamming", "image_compare", "segment_fit", "radix_sort", "sha256"])
+    assert.ok(metrics(name).includes("speedup"), name);
+});
+
+test("the table is plain when piped, is the same from show, and does not follow the locale", async (t) => {
+  const { run } = sandbox(t);
+  const { code, out } = await run(["--only", "fp32,erode3", "--size", "640x480", "-o", "r.json"]);
+  assert.equal(code, 0);
+  assert.match(out, /^ +fp32 +[\d,.]+ +GFLOP\/s +±[\d.]+%/m);
+  assert.match(out, /^ +erode3 +[\d,.]+ +Mpx\/s/m);
+  assert.ok(!out.includes("\x1b") && !out.includes("median3"));
+  assert.equal((await run(["show", "r.json"], { env: { LC_ALL: "de_DE.UTF-8" } })).out, out);
+});
+
+test("with no runtime the probe still starts, says so, and gives a valid report", async (t) => {
+  const { run, folder } = sandbox(t);
+  mkdirSync(join(folder, "empty"));
+  const bare = { env: { GPUCENSUS_ROOT: join(folder, "empty"), OCL_ICD_VENDORS: join(folder, "empty") } };
+  const { code, out } = await run(["--api", "opencl", "--json"], bare);
+  const report = JSON.parse(out);
+  assert.deepEqual([code, schemaFault(report), report.devices], [0, "", []]);
+  assert.equal(report.runtimes.find(({ api }) => api === "opencl").status, "absent");
+  assert.match((await run(["--api", "opencl"], bare)).out, /OpenCL/);
+});
+
+test("usage errors exit 2 and name the cause; a report that cannot be saved exits 1", async (t) => {
+  const { run } = sandbox(t);
+  for (const [args, cause] of [
+    [["--only", "median4"], /median4/],
+    [["--size", "0x5"], /0x5/],
+    [["--api", "vulkan"], /vulkan/],
+    [["--timeout", "-1"], /timeout/],
+    [["--frobnicate"], /frobnicate/],
+  ]) {
+    const { code, out, err } = await run(args);
+    assert.deepEqual([code, out], [2, ""]);
+    assert.match(err, cause);
+  }
+  assert.equal((await run(["--only", "launch", "-o", "no/such/folder.json"])).code, 1);
+  assert.match((await run(["--version"])).out, /^gpucensus \d+\.\d+\.\d+\n$/);
+  assert.match((await run(["--help"])).out, /doctor/);
+});

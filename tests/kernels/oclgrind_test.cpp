@@ -1,0 +1,69 @@
+// Every kernel under Oclgrind, which reports stray accesses, data races and divergent barriers.
+#include <filesystem>
+#include <set>
+
+#include "tests/kernels/device.hpp"
+
+namespace gpucensus {
+namespace {
+
+// What Oclgrind logs while `use` works on a device of that kind.
+std::string findings(bool is_cpu, std::uint64_t local_bytes, const Settings& settings,
+                     const std::function<void(Workbench&)>& use) {
+  REQUIRE(test_device().device().name == "Oclgrind Simulator");
+  Limits limits = limits_of(test_device().device());
+  limits.is_cpu = is_cpu;
+  limits.local_bytes = local_bytes;
+  limits.compute_units = 2;
+  limits.memory_bytes = 24 << 20;  // its race detector shadows every byte
+  const std::string log = environment("OCLGRIND_LOG");
+  const std::size_t before = std::filesystem::exists(log) ? std::filesystem::file_size(log) : 0;
+  {
+    Workbench bench = test_device().bench(limits, settings);
+    use(bench);
+  }
+  return read_file(log, std::size_t{1} << 30).substr(before, 4000);
+}
+
+// A simulator is slow, so images are small, and each form runs with one size of group.
+void run_forms(Workbench& bench, Plan plan) {
+  std::set<std::string> forms;
+  std::erase_if(plan.variants, [&](const Variant& variant) { return !forms.insert(variant.form).second; });
+  check_variants(bench, plan,
+                 plan.load_image ? plan.load_image(noise_image({37, 19})) : plan.load(plan.check_amount));
+}
+
+TEST_SUITE_BEGIN("oclgrind");
+
+TEST_CASE("a missing barrier is found") {
+  const EditedKernels kernels("local_memory.cl", "BARRIER();", "");
+  const std::string found = findings(false, 32768, kernels.settings(), [](Workbench& bench) {
+    const Plan plan = plan_named(bench, "local_memory");
+    plan.load(plan.check_amount).launch(plan.variants.front());
+    bench.session().finish();
+  });
+  CHECK(found.find("data race") != std::string::npos);
+}
+
+TEST_CASE("the kernels are clean in their shapes for GPUs and for CPUs") {
+  for (const bool is_cpu : {false, true}) {
+    CAPTURE(is_cpu);
+    CHECK(findings(is_cpu, 49152, {}, [](Workbench& bench) {
+            for_each_plan(bench, [&](const Plan& plan) { run_forms(bench, plan); });
+          }) == "");
+  }
+}
+
+TEST_CASE("the kernels that follow the size of on-chip memory are clean where it is small") {
+  for (const std::uint64_t local_bytes : {16384, 4096}) {
+    CHECK(findings(false, local_bytes, {}, [](Workbench& bench) {
+            for (const char* name : {"local_memory", "histogram", "radix_sort"})
+              run_forms(bench, plan_named(bench, name));
+          }) == "");
+  }
+}
+
+TEST_SUITE_END();
+
+}  // namespace
+}  // namespace gpucensus
