@@ -8,7 +8,8 @@ import { createServer } from "node:net";
 import { describe, it } from "node:test";
 import { fileURLToPath } from "node:url";
 import { probe } from "../commands/sandbox.js";
-import { assertTrueAndPrivate, isRunning, kernelCache, rig, statuses, until } from "./rig.js";
+import { kernelCache } from "../commands/sandbox.js";
+import { assertTrueAndPrivate, isRunning, rig, statuses, until } from "./rig.js";
 
 const IN_WRITE = "made from a hash of its place"; // a comment in that kernel's source
 
