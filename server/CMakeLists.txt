@@ -12,4 +12,3 @@ gpucensus_embed(gpucensus_server web_files ${web_files})
 
 add_executable(gpucensus-server main.cpp)
 target_link_libraries(gpucensus-server PRIVATE gpucensus_server deps::cli11)
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0) # runs once, and compiles slowly

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <nlohmann/json.hpp>
 
 namespace gpucensus::pages {
 namespace {
@@ -21,7 +22,7 @@ std::string bar(int place, int height) {
 
 // The next round figure whose half is round too, for the top of an axis.
 double round_above(double value) {
-  if (value <= 0) return 1;
+  if (!std::isnormal(value)) return 1;
   const double decade = std::pow(10.0, std::floor(std::log10(value)));
   for (const double step : {1.2, 1.6, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0}) {
     if (step * decade > value) return step * decade;
@@ -31,7 +32,7 @@ double round_above(double value) {
 
 }  // namespace
 
-Histogram histogram(const Distribution& all, double figure, Unit unit) {
+nlohmann::json histogram(const Distribution& all, double figure, Unit unit) {
   const int own = Distribution::bin_of(figure);
   int first = 0;
   int last = Distribution::kBins - 1;
@@ -49,32 +50,40 @@ Histogram histogram(const Distribution& all, double figure, Unit unit) {
   std::array<int, kBars> counts{};
   for (int bin = first; bin <= last; ++bin) counts[place_of(bin)] += all.count(bin);
   const int most = std::max(4, std::ranges::max(counts));
-  Histogram chart{.own = bar(place_of(own), kHeight)};
+  std::string others;
   for (int place = 0; place < kBars; ++place) {
     if (counts[place] > 0)
-      chart.others += bar(place, kLeastHeight + (kHeight - kLeastHeight) * counts[place] / most);
+      others += bar(place, kLeastHeight + (kHeight - kLeastHeight) * counts[place] / most);
   }
-  return chart;
+  return {{"others", others}, {"own", bar(place_of(own), kHeight)}};
 }
 
-Curve curve(std::span<const SustainedPoint> points) {
-  Curve chart;
-  for (const SustainedPoint& point : points) {
-    chart.seconds = std::max(chart.seconds, point.seconds);
-    chart.top_rate = std::max(chart.top_rate, point.value);
-    chart.top_temperature = std::max(chart.top_temperature, point.temperature_c.value_or(0));
+nlohmann::json curve(const Sustained& run) {
+  double seconds = 0;
+  double top_rate = 0;
+  double top_temperature = 0;
+  for (const SustainedPoint& point : run.curve) {
+    seconds = std::max(seconds, point.seconds);
+    top_rate = std::max(top_rate, point.value);
+    top_temperature = std::max(top_temperature, point.temperature_c.value_or(0));
   }
-  chart.top_rate = round_above(chart.top_rate);
-  chart.top_temperature = round_above(chart.top_temperature);
-  for (const SustainedPoint& point : points) {
+  top_rate = round_above(top_rate);
+  top_temperature = round_above(top_temperature);
+  std::string rate;
+  std::string temperature;
+  for (const SustainedPoint& point : run.curve) {
     const auto plot = [&](double share) {
-      return fmt::format("{:.1f},{:.1f} ", chart.seconds > 0 ? 100 * point.seconds / chart.seconds : 0,
+      return fmt::format("{:.1f},{:.1f} ", seconds > 0 ? 100 * (point.seconds / seconds) : 0,
                          100 - 100 * std::max(0.0, share));
     };
-    chart.rate += plot(point.value / chart.top_rate);
-    if (point.temperature_c) chart.temperature += plot(*point.temperature_c / chart.top_temperature);
+    rate += plot(point.value / top_rate);
+    if (point.temperature_c) temperature += plot(*point.temperature_c / top_temperature);
   }
-  return chart;
+  return {{"rate", rate},
+          {"temperature", temperature},
+          {"top_rate", top_rate},
+          {"top_temperature", top_temperature},
+          {"seconds", seconds}};
 }
 
 }  // namespace gpucensus::pages

@@ -19,18 +19,8 @@ void chart_results(Json& results, const catalog::Index& index) {
     const WorkloadInfo& workload = workload_named(result["workload"]);
     result["summary"] = workload.summary;
     if (result["faster_than"].is_null()) continue;
-    const Histogram chart = histogram(index.distribution(workload), result["value"], workload.unit);
-    result["chart"] = {{"others", chart.others}, {"own", chart.own}};
+    result["chart"] = histogram(index.distribution(workload), result["value"], workload.unit);
   }
-}
-
-Json chart_sustained(const Json& sustained) {
-  const Curve chart = curve(read_json<Sustained>(sustained.dump()).curve);
-  return {{"rate", chart.rate},
-          {"temperature", chart.temperature},
-          {"top_rate", chart.top_rate},
-          {"top_temperature", chart.top_temperature},
-          {"seconds", chart.seconds}};
 }
 
 // Takes the results out of the drivers, into a row for each workload. The newest drivers that have any
@@ -80,7 +70,8 @@ http::Response device(Registry& registry, const http::Request& request) {
   document["tiles"] = grouped(std::move(tiles));
   document["groups"] = grouped(std::move(document["results"]));
   document["grid"] = driver_grid(document["drivers"], document["driver_id"]);
-  if (!document["sustained"].is_null()) document["curve"] = chart_sustained(document["sustained"]);
+  if (!document["sustained"].is_null())
+    document["curve"] = curve(read_json<Sustained>(document["sustained"].dump()));
   return render("device", std::move(document), request);
 }
 
@@ -96,6 +87,13 @@ http::Response compare(Registry& registry, const http::Request& asked) {
   document["ids"] = request.query.all("id");
   document["differences"] = differences;
   rank_figures(document["results"]);
+  document["titles"] = {{"driver", "Driver"},
+                        {"version", "Version or capability"},
+                        {"compute_units", "Compute units"},
+                        {"clock_mhz", "Clock, MHz"},
+                        {"memory_bytes", "Memory"},
+                        {"app_loadable", "An app can load it"},
+                        {"sustained_ratio", "Share of peak under load"}};
 
   const std::string wanted(asked.query.get("q"));
   document["wanted"] = wanted;

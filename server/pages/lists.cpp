@@ -44,10 +44,12 @@ Request spelt_out(const Request& request) {
 void link_facets(Json& document, const Request& request) {
   const std::string here = address_of(request);
   Json facets = Json::array();
+  Json& all_chosen = document["chosen"] = Json::array();
   std::string unfiltered = replacing(here, "q", "");
   for (const auto& [name, title, marked] : kFacets) {
     if (name == "verdict" && !has_rules(request)) continue;
     std::vector<std::string> chosen = request.query.all(name);
+    for (const std::string& value : chosen) all_chosen.push_back(value);
     unfiltered = replacing(unfiltered, name, "");
     Json& options = document["facets"][name];
     for (Json& option : options) {

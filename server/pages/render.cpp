@@ -25,6 +25,13 @@ Json word(const std::string& name) {
   return name == "none" ? "no runtime" : name == "us" ? "µs" : name;
 }
 
+// A bare "CUDA 9.0" would read as the Toolkit's release.
+std::string api_version(const std::string& api, const Json& version) {
+  const Api which = from_name<Api>(api).value();
+  if (version.is_null()) return std::string(api_title(which));
+  return fmt::format("{} {}{}", api_title(which), which == Api::cuda ? "capability " : "", text(&version));
+}
+
 // Only all is 100%, and only nothing is 0%.
 std::string percent(double share) {
   if (share > 0 && share < 0.001) return "<0.1%";
@@ -56,6 +63,8 @@ struct Function {
 // inja escapes strings but prints lists and objects as they are, so none of these gives one.
 constexpr Function kFunctions[] = {
     {"word", 1, [](Arguments& a) { return word(text(a[0])); }},
+    {"api_version", 2, [](Arguments& a) -> Json { return api_version(text(a[0]), *a[1]); }},
+    {"whole", 1, [](Arguments& a) -> Json { return count(std::round(a[0]->get<double>())); }},
     {"figure", 1, [](Arguments& a) -> Json { return a[0]->is_null() ? "" : format_figure(*a[0]); }},
     {"percent", 1, [](Arguments& a) -> Json { return percent(*a[0]); }},
     {"bytes", 1, [](Arguments& a) -> Json { return format_bytes(*a[0]); }},

@@ -6,6 +6,7 @@
 #include "server/api/documents.hpp"
 #include "server/api/submissions.hpp"
 #include "server/http/work_slot.hpp"
+#include "server/pages/charts.hpp"
 #include "server/pages/pages.hpp"
 #include "server/pages/render.hpp"
 
@@ -34,6 +35,7 @@ Json report_document(Registry& registry, const Request& request) {
   for (std::size_t i = 0; i < report.devices.size(); ++i) {
     Json& device = document["devices"][i];
     device["line"] = device_line(report.devices[i]);
+    if (const auto& run = report.devices[i].sustained) device["curve"] = curve(*run);
     device["entry"] = entry_link(registry, identify(report.host, report.devices[i]));
   }
   for (std::size_t i = 0; i < report.runtimes.size(); ++i) {
