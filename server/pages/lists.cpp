@@ -1,12 +1,14 @@
 // Pages on many entries: the list, checks, rankings, features and regressions.
 #include <fmt/format.h>
 
+#include "schema/display.hpp"
 #include "schema/text.hpp"
 #include "server/api/documents.hpp"
 #include "server/api/parameters.hpp"
 #include "server/pages/links.hpp"
 #include "server/pages/pages.hpp"
 #include "server/pages/render.hpp"
+#include "server/pages/words.hpp"
 
 namespace gpucensus::pages {
 namespace {
@@ -78,12 +80,24 @@ Response faceted(std::string_view name, Json document, const Request& request) {
   return render(name, std::move(document), request);
 }
 
-// The table has the core workloads' figures, and those of the workload that it is sorted by.
+std::string_view sort_key(const Request& request) {
+  const std::string_view sort = request.query.get("sort");
+  return sort.substr(sort.starts_with('-') ? 1 : 0);
+}
+
+// The list has the core workloads' figures, and those of the workload that it is sorted by.
+std::vector<std::string_view> figure_columns(const Request& request) {
+  std::vector<std::string_view> names(kCoreWorkloads.begin(), kCoreWorkloads.end());
+  const std::string_view key = sort_key(request);
+  if (find_workload(key) && std::ranges::count(names, key) == 0) names.push_back(key);
+  return names;
+}
+
 // Each head is a link that sorts by its column, or reverses the order.
-void add_columns(Json& document, const Request& request) {
+void add_heads(Json& document, const Request& request, std::span<const std::string_view> columns) {
   const std::string here = address_of(request);
   const std::string_view sort = request.query.get("sort");
-  const std::string_view key = sort.substr(sort.starts_with('-') ? 1 : 0);
+  const std::string_view key = sort_key(request);
   const auto add_head = [&](std::string_view name, std::string_view title, bool rising, const Json& unit) {
     const char* direction = rising == (sort == key) ? "ascending" : "descending";
     document["heads"].push_back(
@@ -94,12 +108,10 @@ void add_columns(Json& document, const Request& request) {
   };
   add_head("name", "Device", true, {});
   add_head("support", "Support", false, {});
-  std::vector<std::string_view> names(kCoreWorkloads.begin(), kCoreWorkloads.end());
-  if (find_workload(key) && std::ranges::count(names, key) == 0) names.push_back(key);
-  for (const std::string_view name : names) {
+  for (const std::string_view name : columns) {
     const Unit unit = find_workload(name)->unit;
     add_head(name, name, !higher_is_better(unit), name_of(unit));
-    document["columns"].push_back({{"name", name}, {"label", fmt::format("{} {}", name, name_of(unit))}});
+    document["labels"].push_back(fmt::format("{} {}", name, word(name_of(unit))));
   }
   add_head("reports", "Reports", false, "");
 
@@ -107,6 +119,28 @@ void add_columns(Json& document, const Request& request) {
   Json& orders = document["orders"] = {"support", "name", "reports", "updated"};
   if (has_rules(request)) orders.push_back("verdict");
   for (const WorkloadInfo& workload : kWorkloads) orders.push_back(workload.name);
+}
+
+// The busiest page spends its time on these, and inja copies each twice and looks every value up by name.
+// So a row holds only what is shown, ready to print.
+Json row_of(Json& item, std::span<const std::string_view> columns) {
+  Json row;
+  for (const char* name : {"id", "name", "driver", "support", "checked"}) row[name] = std::move(item[name]);
+  row["api"] = api_version(text_of(item["api"]), text_of(item["version"]));
+  row["level"] = word(text_of(row["support"]));
+  row["reports"] = count(item["reports"]);
+  const std::string_view type = text_of(item["type"]);
+  row["tag"] = type == name_of(DeviceType::gpu) ? Json() : Json(word(type));
+  const int failed = item["failed"];
+  row["warning"] = item["disputed"] ? Json("reports disagree")
+                   : failed > 0     ? Json(fmt::format("{} failed", failed))
+                                    : Json();
+  Json& figures = row["figures"];
+  for (const std::string_view name : columns) {
+    const Json& figure = item["figures"][name];
+    figures.push_back(figure.is_null() ? Json() : Json(format_figure(figure)));
+  }
+  return row;
 }
 
 }  // namespace
@@ -119,7 +153,11 @@ Response devices(Registry& registry, const Request& asked) {
     request.query.add("sort", has_rules(request) ? "verdict" : "support");
   }
   Json document = api::devices(registry, request);
-  add_columns(document, request);
+  const std::vector<std::string_view> columns = figure_columns(request);
+  add_heads(document, request, columns);
+  if (!has_rules(request)) {
+    for (Json& item : document["items"]) item = row_of(item, columns);
+  }
   document["vacant"] = registry.view().read([](const catalog::Index& index) { return index.rows().empty(); });
   return faceted("devices", std::move(document), request);
 }

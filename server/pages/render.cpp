@@ -10,37 +10,14 @@
 #include "server/embedded_files.hpp"
 #include "server/pages/links.hpp"
 #include "server/pages/pages.hpp"
+#include "server/pages/words.hpp"
 
 namespace gpucensus::pages {
 namespace {
 
 using Arguments = inja::Arguments;
 
-const std::string& text(const Json* value) { return value->get_ref<const std::string&>(); }
-
-Json word(const std::string& name) {
-  if (const auto api = from_name<Api>(name)) return api_title(*api);
-  if (const auto type = from_name<DeviceType>(name)) return type_title(*type);
-  if (const auto status = from_name<Status>(name)) return status_words(*status);
-  return name == "none" ? "no runtime" : name == "us" ? "µs" : name;
-}
-
-// A bare "CUDA 9.0" would read as the Toolkit's release.
-std::string api_version(const std::string& api, const Json& version) {
-  const Api which = from_name<Api>(api).value();
-  if (version.is_null()) return std::string(api_title(which));
-  return fmt::format("{} {}{}", api_title(which), which == Api::cuda ? "capability " : "", text(&version));
-}
-
-// Only all is 100%, and only nothing is 0%.
-std::string percent(double share) {
-  if (share > 0 && share < 0.001) return "<0.1%";
-  if (share > 0.999 && share < 1) return ">99.9%";
-  const bool near_an_end = (share > 0 && share < 0.0995) || (share > 0.99 && share < 1);
-  return fmt::format("{:.{}f}%", 100 * share, near_an_end ? 1 : 0);
-}
-
-std::string count(double number) { return number < 1000 ? fmt::format("{}", number) : format_figure(number); }
+std::string_view text(const Json* value) { return text_of(*value); }
 
 Property property_of(const Json& value) {
   if (value.is_null()) return {};
@@ -62,24 +39,26 @@ struct Function {
 
 // inja escapes strings but prints lists and objects as they are, so none of these gives one.
 constexpr Function kFunctions[] = {
-    {"word", 1, [](Arguments& a) { return word(text(a[0])); }},
-    {"api_version", 2, [](Arguments& a) -> Json { return api_version(text(a[0]), *a[1]); }},
+    {"word", 1, [](Arguments& a) -> Json { return word(text(a[0])); }},
+    {"api_version", 2, [](Arguments& a) -> Json { return api_version(text(a[0]), text(a[1])); }},
     {"whole", 1, [](Arguments& a) -> Json { return count(std::round(a[0]->get<double>())); }},
     {"figure", 1, [](Arguments& a) -> Json { return a[0]->is_null() ? "" : format_figure(*a[0]); }},
     {"percent", 1, [](Arguments& a) -> Json { return percent(*a[0]); }},
     {"bytes", 1, [](Arguments& a) -> Json { return format_bytes(*a[0]); }},
     {"count", 1, [](Arguments& a) -> Json { return count(*a[0]); }},
     {"count", 2,
-     [](Arguments& a) -> Json { return count(*a[0]) + ' ' + text(a[1]) + (*a[0] == 1 ? "" : "s"); }},
+     [](Arguments& a) -> Json {
+       return fmt::format("{} {}{}", count(*a[0]), text(a[1]), *a[0] == 1 ? "" : "s");
+     }},
     {"date", 1, [](Arguments& a) -> Json { return text(a[0]).substr(0, sizeof "YYYY-MM-DD" - 1); }},
     {"property", 2, [](Arguments& a) -> Json { return format_property(text(a[0]), property_of(*a[1])); }},
     {"is_long", 1, [](Arguments& a) -> Json { return is_long(*a[0]); }},
-    {"notes", 2, [](Arguments& a) -> Json { return result_notes(*a[0], a[1]->is_null() ? "" : text(a[1])); }},
+    {"notes", 2, [](Arguments& a) -> Json { return result_notes(*a[0], std::string(text(a[1]))); }},
     {"width", 2,
      [](Arguments& a) -> Json {
        return fmt::format("{:.1f}%", *a[1] == 0 ? 0 : 100 * a[0]->get<double>() / a[1]->get<double>());
      }},
-    {"adding", 3, [](Arguments& a) -> Json { return adding(text(a[0]), text(a[1]), text(a[2])); }},
+    {"adding", 3, [](Arguments& a) -> Json { return adding(*a[0], text(a[1]), text(a[2])); }},
     {"removing", 3, [](Arguments& a) -> Json { return removing(text(a[0]), text(a[1]), text(a[2])); }},
     {"replacing", 3, [](Arguments& a) -> Json { return replacing(text(a[0]), text(a[1]), text(a[2])); }},
 };

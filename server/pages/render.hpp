@@ -9,6 +9,11 @@ namespace gpucensus::pages {
 
 using Json = nlohmann::json;
 
+// Null is empty.
+inline std::string_view text_of(const Json& value) {
+  return value.is_null() ? "" : value.get<std::string_view>();
+}
+
 // The request's address without its cursor, from which links to other filters and orders are made.
 std::string address_of(const http::Request& request);
 
