@@ -10,7 +10,6 @@ function(gpucensus_shorten_target target)
   get_target_property(sources ${target} SOURCES)
   get_target_property(base ${target} SOURCE_DIR)
   list(FILTER sources INCLUDE REGEX "\\.cpp$")
-  set(units "")
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${base} NORMALIZE)
     get_source_file_property(options ${source} TARGET_DIRECTORY ${target} COMPILE_OPTIONS)
@@ -21,20 +20,16 @@ function(gpucensus_shorten_target target)
       cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
       string(MAKE_C_IDENTIFIER ${folder} batch)
       set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${batch})
-      list(APPEND units ${batch})
-    else()
-      list(APPEND units ${source})
     endif()
   endforeach()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${GPUCENSUS_BATCH} UNITY_BUILD_MODE GROUP)
 
-  list(REMOVE_DUPLICATES units)
-  list(LENGTH units count)
-  if(count GREATER 5) # below that, precompiling costs more than it saves
+  list(LENGTH sources count)
+  if(NOT GPUCENSUS_BATCH AND count GREATER 5) # otherwise precompiling saves next to nothing
     target_precompile_headers(${target} PRIVATE
       <algorithm> <array> <chrono> <cmath> <filesystem> <fstream> <functional> <map> <memory> <mutex> <optional>
       <random> <set> <span> <sstream> <string> <thread> <unordered_map> <variant> <vector> <fmt/core.h>)
-    # With a precompiled <string>, GCC 12 sees an overrun wherever a long string is moved.
+    # With a precompiled <string>, GCC 12 sees an overrun wherever a long string is moved. Batches keep the warning.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds>)
   endif()
 endfunction()

@@ -13,7 +13,6 @@ include(Kernels.cmake)
 
 add_executable(gpucensus cli/main.cpp)
 target_link_libraries(gpucensus PRIVATE gpucensus_probe deps::cli11)
-set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0) # runs once, and compiles slowly
 option(GPUCENSUS_STATIC_RUNTIME "Link the C++ library into the probe, so that it is one file to copy" ON)
 if(GPUCENSUS_STATIC_RUNTIME)
   target_link_options(gpucensus PRIVATE -static-libstdc++ $<$<CXX_COMPILER_ID:GNU>:-static-libgcc>)
