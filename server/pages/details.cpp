@@ -19,7 +19,12 @@ void chart_results(Json& results, const catalog::Index& index) {
     const WorkloadInfo& workload = workload_named(result["workload"]);
     result["summary"] = workload.summary;
     if (result["faster_than"].is_null()) continue;
-    result["chart"] = histogram(index.distribution(workload), result["value"], workload.unit);
+    const catalog::Distribution& all = index.distribution(workload);
+    const double figure = result["value"];
+    result["chart"] = histogram(all, figure, workload.unit);
+    result["leads"] =
+        all.slower_than(figure, workload.unit) + all.count(catalog::Distribution::bin_of(figure)) ==
+        all.total();
   }
 }
 

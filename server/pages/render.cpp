@@ -44,6 +44,7 @@ constexpr Function kFunctions[] = {
     {"whole", 1, [](Arguments& a) -> Json { return count(std::round(a[0]->get<double>())); }},
     {"figure", 1, [](Arguments& a) -> Json { return a[0]->is_null() ? "" : format_figure(*a[0]); }},
     {"percent", 1, [](Arguments& a) -> Json { return percent(*a[0]); }},
+    {"spread", 1, [](Arguments& a) -> Json { return spread(*a[0]); }},
     {"bytes", 1, [](Arguments& a) -> Json { return format_bytes(*a[0]); }},
     {"count", 1, [](Arguments& a) -> Json { return count(*a[0]); }},
     {"count", 2,

@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "schema/display.hpp"
 
 namespace gpucensus::pages {
@@ -28,6 +30,11 @@ std::string percent(double share) {
   if (share > 0.999 && share < 1) return ">99.9%";
   const bool near_an_end = (share > 0 && share < 0.0995) || (share > 0.99 && share < 1);
   return fmt::format("{:.{}f}%", 100 * share, near_an_end ? 1 : 0);
+}
+
+std::string spread(double share) {
+  return share > 0 && share < 0.001 ? fmt::format("±{:.2f}%", std::max(0.01, 100 * share))
+                                    : "±" + percent(share);
 }
 
 std::string count(double number) { return number < 1000 ? fmt::format("{}", number) : format_figure(number); }

@@ -11,6 +11,7 @@ std::string_view word(std::string_view name);
 // The version may be empty.
 std::string api_version(std::string_view api, std::string_view version);
 std::string percent(double share);
+std::string spread(double share);
 std::string count(double number);
 
 }  // namespace gpucensus::pages
