@@ -40,9 +40,19 @@ int cuGetErrorName(int code, const char** name) {
 
 int cuDeviceGetAttribute(int* value, int attribute, int) {
   constexpr int kNewest = 105;
+  const auto capability = static_cast<int>(fake::fault_number("capability").value_or(53));
   // Group and shared memory limits, clocks, units, "integrated", bus width and the compute capability.
-  static std::map<int, int> known{{1, 1024}, {2, 1024},   {3, 1024}, {8, 49152}, {13, 921600}, {16, 1},
-                                  {18, 1},   {36, 12750}, {37, 64},  {75, 5},    {76, 3}};
+  static std::map<int, int> known{{1, 1024},
+                                  {2, 1024},
+                                  {3, 1024},
+                                  {8, 49152},
+                                  {13, 921600},
+                                  {16, 1},
+                                  {18, 1},
+                                  {36, 12750},
+                                  {37, 64},
+                                  {75, capability / 10},
+                                  {76, capability % 10}};
   return attribute > kNewest ? 1 : give(value, known[attribute]);
 }
 

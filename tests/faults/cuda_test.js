@@ -1,5 +1,8 @@
 // The CUDA back end on a fake Jetson Nano, whose kernels do nothing.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, readdirSync } from "node:fs";
+import { dirname } from "node:path";
 import { it } from "node:test";
 import { rig, runtime, statuses } from "./rig.js";
 
@@ -64,10 +67,26 @@ it("a driver that lacks an entry point is unusable", async (t) => {
 
 const library = process.env.GPUCENSUS_NVRTC_LIBRARY;
 const skip = !library && "no NVRTC is named: `scripts/test-targets nvrtc` fetches CUDA 10.2's";
-it("a real NVRTC compiles every kernel for compute capability 5.3", { skip }, async (t) => {
-  const machine = jetson(t, process.env.GPUCENSUS_PTX_FOLDER ? { ptx: process.env.GPUCENSUS_PTX_FOLDER } : {});
-  machine.env.GPUCENSUS_NVRTC_LIBRARY = library;
-  machine.env.LD_LIBRARY_PATH += `:${library.replace(/\/[^/]*$/, "")}`;
-  const [device] = (await machine.report("run", "--api=cuda")).devices;
-  assert.deepEqual(device.results.filter((one) => one.status !== "wrong"), []);
-});
+// CUDA 10.2 for PCs knows no Tegra. These two take every branch that a Nano (5.3) and a TX2 (6.2) take.
+for (const capability of [52, 61]) {
+  it(`a real NVRTC compiles every kernel for compute_${capability}`, { skip }, async (t) => {
+    const machine = rig(t);
+    mkdirSync(machine.path("ptx"));
+    machine.install("lib/libcuda.so.1", { capability, ptx: machine.path("ptx") }, "cuda");
+    machine.env.GPUCENSUS_NVRTC_LIBRARY = library;
+    machine.env.LD_LIBRARY_PATH += `:${dirname(library)}`;
+    const [device] = (await machine.report("run", "--api=cuda")).devices;
+    const others = device.results.filter((one) => one.status !== "wrong").map((one) => `${one.workload}: ${one.detail}`);
+    assert.deepEqual(others, capability < 53 ? ["fp16: the device has no half precision"] : []);
+
+    // NVRTC passes inline PTX on unread. Any ptxas holds it to the version and the target that the file names.
+    await t.test("and ptxas takes what it gives", { skip: spawnSync("ptxas", ["-V"]).error && "no ptxas" }, async () => {
+      const files = readdirSync(machine.path("ptx"));
+      assert.ok(files.length >= device.results.length - 1);
+      for (const file of files) {
+        const { code, err } = await machine.start("ptxas", ["-arch=sm_75", "-O0", `ptx/${file}`, "-o", "kernel.cubin"]);
+        assert.equal(code, 0, err);
+      }
+    });
+  });
+}
