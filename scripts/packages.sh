@@ -18,7 +18,7 @@ declare -A packages=(
   [termux]="clang cmake ninja git nlohmann-json? opencl-headers?"
 
   # Testing those builds.
-  [targets]="qemu-user binutils-aarch64-linux-gnu clang-22 libc++-22-dev libc++abi-22-dev"
+  [targets]="qemu-user binutils-aarch64-linux-gnu clang-16"
 
   # Surveying: the ICD loader, and a driver for machines that have none.
   [run]="ocl-icd-libopencl1"
