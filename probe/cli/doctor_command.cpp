@@ -72,7 +72,9 @@ std::string format_advice(const std::vector<Advice>& all, const Palette& palette
 
 int examine(SurveyOptions options) {
   options.workloads = {find_workload("launch")};
-  Inventory inventory = take_inventory(options.devices, options.timeout, {}, survey_service());
+  Inventory inventory =
+      take_inventory(options.devices, options.timeout, {}, survey_service(),
+                     [](Api, const std::string& library) { tell("waiting on " + library); });
   std::vector<Advice> advice = advise_on_drivers(inventory);
   std::ranges::copy(advise_on_hardware(inventory), std::back_inserter(advice));
   for (FoundDevice& found : inventory.devices) {

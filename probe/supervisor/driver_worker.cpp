@@ -91,7 +91,8 @@ void DriverWorker::start() {
       [this](const Channel& channel) { serve(channel, driver_, settings_, service_); });
 }
 
-DriverListing DriverWorker::list_devices(Seconds timeout) {
+DriverListing DriverWorker::list_devices(Seconds timeout, const DelayNotice& on_delay) {
+  constexpr Seconds kNoticeable = std::chrono::seconds(3);
   constexpr Seconds kLeastLoadTime = std::chrono::seconds(5);  // a server's first cuInit takes seconds
   DriverListing listing;
   const auto note = [&](RuntimeStatus status, const std::string& detail) {
@@ -99,6 +100,9 @@ DriverListing DriverWorker::list_devices(Seconds timeout) {
   };
   try {
     while (!listed_ && listing.attempts.size() < driver_.places.size()) {
+      if (on_delay && process_->stays_silent(kNoticeable - time_since(since_))) {
+        on_delay(driver_.api, driver_.places[listing.attempts.size()].name);
+      }
       const Message message = Message::parse(process_->receive(std::max(timeout, kLeastLoadTime), since_));
       if (message.kind == Kind::refused) note(static_cast<RuntimeStatus>(message.number), message.body);
       if (message.kind == Kind::device) listing.devices.push_back(read_json<Device>(message.body));

@@ -13,6 +13,8 @@ namespace gpucensus {
 // Answers a request, in the worker. It may throw a Failure.
 using Service = std::function<std::string(Workbench&, std::string_view request)>;
 
+using DelayNotice = std::function<void(Api, const std::string& library)>;
+
 // What loading a driver came to.
 struct DriverListing {
   std::vector<Attempt> attempts;  // one for each place tried, in order
@@ -26,8 +28,8 @@ class DriverWorker {
 
   const Driver& driver() const { return driver_; }
 
-  // Call once, first. The time counts from the worker's start.
-  DriverListing list_devices(Seconds timeout);
+  // Call once, first. The time counts from the worker's start. Tells `on_delay` if it takes seconds.
+  DriverListing list_devices(Seconds timeout, const DelayNotice& on_delay = {});
 
   // Throws a Failure. After one that may have harmed the driver's state, a fresh worker takes the next
   // request.

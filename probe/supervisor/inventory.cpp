@@ -65,7 +65,7 @@ std::optional<Attempt> TriedDriver::trouble() const {
 }
 
 Inventory take_inventory(const DeviceChoice& choice, Seconds timeout, const Settings& settings,
-                         const Service& service) {
+                         const Service& service, const DelayNotice& on_delay) {
   std::vector<std::shared_ptr<DriverWorker>> workers;
   for (const Driver& driver : find_drivers()) {
     if (choice.api.value_or(driver.api) == driver.api) {
@@ -75,7 +75,7 @@ Inventory take_inventory(const DeviceChoice& choice, Seconds timeout, const Sett
 
   Inventory inventory;
   for (const auto& worker : workers) {
-    TriedDriver tried{worker->driver(), worker->list_devices(timeout)};
+    TriedDriver tried{worker->driver(), worker->list_devices(timeout, on_delay)};
     const auto twin = std::ranges::find_if(inventory.drivers, [&](const TriedDriver& other) {
       return same_devices(tried.listing, other.listing);
     });

@@ -41,6 +41,6 @@ struct Inventory {
 
 // Throws std::invalid_argument if the choice names a device that is not there.
 Inventory take_inventory(const DeviceChoice& choice, Seconds timeout, const Settings& settings,
-                         const Service& service);
+                         const Service& service, const DelayNotice& on_delay = {});
 
 }  // namespace gpucensus

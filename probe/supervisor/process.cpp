@@ -136,6 +136,11 @@ bool Process::has_ended(Seconds patience) {
   return true;
 }
 
+bool Process::stays_silent(Seconds patience) const {
+  pollfd waiting{channel_->socket(), POLLIN, 0};
+  return poll(&waiting, 1, static_cast<int>(std::max(patience / 1ms, 0.0))) == 0;
+}
+
 void Process::gather_output() {
   constexpr std::size_t kKept = 2048;
   char chunk[16384];

@@ -50,6 +50,9 @@ class Process {
   // for want of memory), after which the process is of no more use.
   std::string receive(Seconds timeout, Instant start = std::chrono::steady_clock::now());
 
+  // Waits that long at most for a message, or for the child's end.
+  bool stays_silent(Seconds patience) const;
+
   // Ends the child without waiting for it, so that several can go at once.
   void kill() const;
 

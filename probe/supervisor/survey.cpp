@@ -43,8 +43,11 @@ Report survey(const SurveyOptions& options, const Progress& progress) {
   const InterruptWatch watch;
   Report report = new_report();
   report.host = detect_host();
-  Inventory inventory =
-      take_inventory(options.devices, options.timeout, {.image_size = options.image_size}, survey_service());
+  const auto on_delay = [&](Api api, const std::string& library) {
+    if (progress) progress({.api = api, .name = library}, "waiting", 0);
+  };
+  Inventory inventory = take_inventory(options.devices, options.timeout, {.image_size = options.image_size},
+                                       survey_service(), on_delay);
   report.runtimes = inventory.runtimes;
   try {
     options.workloads.empty() ? complete_properties(inventory.devices, options.timeout)

@@ -26,7 +26,9 @@ describe("a failing driver", { concurrency: 4 }, () => {
         "/etc/OpenCL/vendors/bad.icd": machine.install("lib/libbad.so", { icd: 1, list: fault }),
         "/etc/OpenCL/vendors/good.icd": machine.install("lib/libgood.so", { icd: 1 }),
       });
-      const report = await machine.report("run", "--api=opencl", "--only=launch", TIMEOUT);
+      const outcome = await machine.run(["--api=opencl", "--only=launch", "--json", TIMEOUT]);
+      if (fault === "hang") assert.match(outcome.err, /waiting on \S+libbad\.so/);
+      const report = await machine.parse(outcome);
       assert.deepEqual(statuses(report.devices.find((one) => one.library === "libgood.so")), { launch: "ok" });
       assert.equal(runtime(report, "opencl").status, "ok");
       assert.match(runtime(report, "opencl").detail, /^libbad\.so: while listing devices/);
