@@ -7,8 +7,7 @@ import { createServer as createHttpServer } from "node:http";
 import { createServer } from "node:net";
 import { describe, it } from "node:test";
 import { fileURLToPath } from "node:url";
-import { probe } from "../commands/sandbox.js";
-import { kernelCache } from "../commands/sandbox.js";
+import { kernelCache, probe } from "../commands/sandbox.js";
 import { assertTrueAndPrivate, isRunning, rig, statuses, until } from "./rig.js";
 
 const IN_WRITE = "made from a hash of its place"; // a comment in that kernel's source

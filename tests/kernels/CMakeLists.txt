@@ -8,7 +8,8 @@ set_tests_properties(kernels_opencl-gpu kernels_cuda PROPERTIES SKIP_RETURN_CODE
 
 find_library(OCLGRIND_ICD oclgrind-rt-icd PATH_SUFFIXES oclgrind REQUIRED)
 add_test(NAME kernels_oclgrind COMMAND kernels_tests --test-suite=oclgrind)
-# It cannot run the hint that LLVM leaves where a function with `restrict` parameters is inlined.
-set(checks OCLGRIND_DATA_RACES=1 OCLGRIND_LOCAL_MEM_SIZE=49152 OCLGRIND_NUM_THREADS=1 OCLGRIND_BUILD_OPTIONS=-Drestrict=)
+# It cannot run all that LLVM makes when it optimises or inlines.
+set(checks OCLGRIND_DATA_RACES=1 OCLGRIND_LOCAL_MEM_SIZE=49152 OCLGRIND_NUM_THREADS=1
+           "OCLGRIND_BUILD_OPTIONS=-cl-opt-disable -Dalways_inline=unused")
 set_tests_properties(kernels_oclgrind PROPERTIES ENVIRONMENT
   "GPUCENSUS_OPENCL_LIBRARY=${OCLGRIND_ICD};GPUCENSUS_TEST_DEVICE=opencl;OCLGRIND_LOG=oclgrind.log;${checks}")

@@ -1,5 +1,4 @@
 // Every kernel under Oclgrind, which reports stray accesses, data races and divergent barriers.
-#include <filesystem>
 #include <set>
 
 #include "tests/kernels/device.hpp"
@@ -14,15 +13,15 @@ std::string findings(bool is_cpu, std::uint64_t local_bytes, const Settings& set
   Limits limits = limits_of(test_device().device());
   limits.is_cpu = is_cpu;
   limits.local_bytes = local_bytes;
-  limits.compute_units = 2;
+  limits.compute_units = 1;
+  limits.group = {32, 2};
   limits.memory_bytes = 24 << 20;  // its race detector shadows every byte
-  const std::string log = environment("OCLGRIND_LOG");
-  const std::size_t before = std::filesystem::exists(log) ? std::filesystem::file_size(log) : 0;
   {
     Workbench bench = test_device().bench(limits, settings);
     use(bench);
   }
-  return read_file(log, std::size_t{1} << 30).substr(before, 4000);
+  return read_file(environment("OCLGRIND_LOG"), std::size_t{1} << 30)
+      .substr(0, 4000);  // each context starts it anew
 }
 
 // A simulator is slow, so images are small, and each form runs with one size of group.
@@ -57,8 +56,10 @@ TEST_CASE("the kernels are clean in their shapes for GPUs and for CPUs") {
 TEST_CASE("the kernels that follow the size of on-chip memory are clean where it is small") {
   for (const std::uint64_t local_bytes : {16384, 4096}) {
     CHECK(findings(false, local_bytes, {}, [](Workbench& bench) {
-            for (const char* name : {"local_memory", "histogram", "radix_sort"})
-              run_forms(bench, plan_named(bench, name));
+            for (const char* name : {"local_memory", "histogram"}) run_forms(bench, plan_named(bench, name));
+            Plan sorting = plan_named(bench, "radix_sort");
+            sorting.check_amount = 1201;
+            run_forms(bench, sorting);
           }) == "");
   }
 }

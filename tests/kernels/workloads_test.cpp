@@ -17,6 +17,12 @@ TEST_CASE("every variant agrees with its reference") {
   for_each_plan(bench, [&](const Plan& plan) {
     check_variants(bench, plan, plan.load(plan.check_amount));
     check_variants(bench, plan, plan.load(2 * plan.sizing.smallest));
+  });
+}
+
+TEST_CASE("image workloads are right on photographs, noise and flat images, from 1x1 to 12 megapixels") {
+  Workbench bench = test_device().bench();
+  for_each_plan(bench, [&](const Plan& plan) {
     if (!plan.load_image) return;
     for (const Extent size : {Extent{1920, 1080}, {4001, 3003}, {17, 5}, {1, 1}, {2, 40}, {16, 16}}) {
       for (const Image& image : {photograph(size), noise_image(size), flat_image(size, 255)})

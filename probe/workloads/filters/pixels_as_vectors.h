@@ -59,7 +59,7 @@ INLINE void load_reals(Real* reals, IN(uchar) row, const Strip* strip, const int
 
 // Rounds to the nearest grey level. The conversions that round and saturate are slow on CPUs.
 INLINE void store_reals(GLOBAL uchar* to, const Real* reals, const int pixels) {
-  *(GLOBAL Pack*)to = convert_uchar16(clamp(convert_int16(reals[0] + 0.5f), 0, 255));
+  *(GLOBAL Pack*)to = convert_uchar16(clamp(convert_int16(reals[0] + 0.5f), (int16)0, (int16)255));
 }
 
 INLINE void store_floats(GLOBAL float* to, const Real* reals, const int pixels) {
