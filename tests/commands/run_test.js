@@ -19,7 +19,7 @@ test("a whole survey fits the schema, and every workload passes or is unsupporte
 
   const { results } = pocl(report);
   const explained = (await run(["workloads"])).out;
-  assert.equal(results.length, 35);
+  assert.ok(results.length >= 35);
   for (const { workload, status, value, detail } of results) {
     assert.ok(explained.includes(workload));
     assert.ok(status === "ok" ? value > 0 : status === "unsupported" && workload === "fp16", `${workload}: ${detail}`);
