@@ -80,6 +80,16 @@ Response faceted(std::string_view name, Json document, const Request& request) {
   return render(name, std::move(document), request);
 }
 
+// Null if a rule cannot say it, since a driver may call a version or an extension anything.
+Json usable_rule(const std::string& rule) {
+  try {
+    parse_rules(std::vector{rule}, Scope::any_device);
+    return rule;
+  } catch (const InvalidRule&) {
+    return {};
+  }
+}
+
 std::string_view sort_key(const Request& request) {
   const std::string_view sort = request.query.get("sort");
   return sort.substr(sort.starts_with('-') ? 1 : 0);
@@ -155,7 +165,7 @@ Response devices(Registry& registry, const Request& asked) {
   Json document = api::devices(registry, request);
   const std::vector<std::string_view> columns = figure_columns(request);
   add_heads(document, request, columns);
-  if (!has_rules(request)) {
+  if (document["require"].empty()) {
     for (Json& item : document["items"]) item = row_of(item, columns);
   }
   document["vacant"] = registry.view().read([](const catalog::Index& index) { return index.rows().empty(); });
@@ -196,7 +206,9 @@ Response features(Registry& registry, const Request& asked) {
   Json document = api::features(registry, request);
   // Quoted, since a rule takes a rare extension for a misspelling of a common one.
   for (Json& row : document["extensions"])
-    row["rule"] = fmt::format("ext:\"{}\"", row["name"].get<std::string_view>());
+    row["rule"] = usable_rule(fmt::format("ext:\"{}\"", text_of(row["name"])));
+  for (Json& row : document["versions"])
+    row["rule"] = usable_rule(fmt::format("version>={}", text_of(row["version"])));
   document["listed"] = "/" + address_of(request).substr(request.path.size());
   return faceted("features", std::move(document), request);
 }

@@ -23,7 +23,8 @@ export async function open(t, registry, options = desktop) {
   const faults = [];
   const refused = new Set(); // Chromium logs a refusal's status, though its page is as it should be
   page.on("response", (response) => {
-    if (response.request().isNavigationRequest() && Math.floor(response.status() / 100) === 4) refused.add(response.url());
+    if (response.request().isNavigationRequest() && Math.floor(response.status() / 100) === 4)
+      refused.add(response.url());
   });
   page.on("console", (message) => {
     const isRefusal = refused.has(message.location().url.split("#")[0]) && /status of 4/.test(message.text());

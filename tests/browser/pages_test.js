@@ -63,7 +63,11 @@ test("a dropped report is stored once, with the token that the registry asks for
   const token = await registry.command("token", "create", "lab");
   const page = await open(t, registry);
   const text = JSON.stringify(report());
-  for (const [typed, answer] of [["a guess", /Nothing was stored.*token/], [token, /Thank you/], [token, /Already here/]]) {
+  for (const [typed, answer] of [
+    ["a guess", /Nothing was stored.*token/],
+    [token, /Thank you/],
+    [token, /Already here/],
+  ]) {
     await page.goto("/submit");
     const dataTransfer = await page.evaluateHandle((content) => {
       const transfer = new DataTransfer();
@@ -87,7 +91,11 @@ for (const [visitor, options] of [
 
     await t.test("search finds a GPU, a chip and a model", async () => {
       await page.goto("/");
-      for (const [words, name] of [["g610", rock], ["adreno 650", onePlus], ["SM-G991", galaxy]]) {
+      for (const [words, name] of [
+        ["g610", rock],
+        ["adreno 650", onePlus],
+        ["SM-G991", galaxy],
+      ]) {
         await search(page, words);
         assert.deepEqual(await listed(page), [name]);
       }
@@ -132,7 +140,9 @@ for (const [visitor, options] of [
       await page.getByLabel("type rules").fill("ext:cl_khr_fp16\nmedain3=ok");
       await follow(button(page, "Check"));
       await shows(page.getByRole("alert"), /median3/);
-      await page.getByLabel("type rules").fill((await page.getByLabel("type rules").inputValue()).replace("medain", "median"));
+      await page
+        .getByLabel("type rules")
+        .fill((await page.getByLabel("type rules").inputValue()).replace("medain", "median"));
       await follow(button(page, "Check"));
       await shows(row(page, galaxy), /yes/);
       await shows(row(page, rock), /no\s+median3=ok/);
@@ -156,7 +166,9 @@ test("a device's page shows what broke on which driver, and its curve under load
   await follow(link(page.locator("#drivers"), "38.0"));
   await shows(page.locator(".answer"), /verified/);
   await page.getByLabel("Filter the properties").fill("local_mem");
-  assert.deepEqual(await page.locator("#properties :is(tbody th, li):visible").allInnerTexts(), ["CL_DEVICE_LOCAL_MEM_SIZE"]);
+  assert.deepEqual(await page.locator("#properties :is(tbody th, li):visible").allInnerTexts(), [
+    "CL_DEVICE_LOCAL_MEM_SIZE",
+  ]);
 
   await follow(link(page.locator("#results"), "launch"));
   assert.deepEqual((await listed(page)).slice(0, 2), ["NVIDIA T4", galaxy]);
