@@ -90,6 +90,7 @@ void export_to(const std::string& database, const std::string& file, bool public
 }
 
 void import_from(const std::string& database, const std::string& file) {
+  std::ios::sync_with_stdio(false);  // else standard input is read a character at a time
   std::ifstream named;
   if (file != "-") named.open(file, std::ios::binary);
   if (!named) fail_on("read", file);

@@ -1,5 +1,5 @@
 # These drive the real server from Node.js.
-foreach(name IN ITEMS access allowlist catalog durability queries rebuild submission transport)
+foreach(name IN ITEMS access allowlist catalog durability fixture queries rebuild submission transport)
   add_test(NAME server_${name} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.js $<TARGET_FILE:gpucensus-server>)
   set_tests_properties(server_${name} PROPERTIES TIMEOUT 300)
 endforeach()
