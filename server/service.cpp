@@ -81,6 +81,12 @@ Response follow_route(Service& service, const Route& route, const Request& reque
   Response response = request.headers.get("if-none-match").find(tag) != std::string_view::npos
                           ? Response{304}
                           : route.handle(service, request);
+  if (response.stream) {  // a long download takes turns with other requests
+    response.stream = [next = std::move(response.stream)](std::string& part) {
+      const http::WorkSlot turn;
+      return next(part);
+    };
+  }
   response.headers.add("ETag", "W/" + tag);
   // Browsers ask each time, so a submitter sees their report at once; a shared cache may lag a little.
   response.headers.add("Cache-Control", route.validity == Validity::catalog ? "public, max-age=0, s-maxage=5"

@@ -15,10 +15,10 @@ constexpr std::size_t kPartBytes = 32768;
 
 constexpr std::array kColumns{"maker",          "model",    "device",     "api",   "driver",
                               "device_version", "os_build", "power_mode", "reason"};
+using Cells = std::array<std::string_view, kColumns.size()>;
 
 // As the system and the driver spell them, which is what an app can read about itself.
-std::array<std::string_view, kColumns.size()> cells_of(const catalog::Listing& listing) {
-  const catalog::Description& d = listing.record->description();
+Cells cells_of(const catalog::Description& d, std::string_view reason) {
   const catalog::Text none;
   return {(d.model.empty() ? none : d.host_maker).str(),
           (d.model.empty() ? none : d.host_model).str(),
@@ -28,7 +28,7 @@ std::array<std::string_view, kColumns.size()> cells_of(const catalog::Listing& l
           d.device_version.str(),
           d.os_build.str(),
           d.power_mode.str(),
-          listing.reason};
+          reason};
 }
 
 // One line a row, and nothing that a spreadsheet would take for a formula.
@@ -55,8 +55,10 @@ class AllowlistWriter {
     for (; next_ < entries_.size() && part.size() < kPartBytes; ++next_) {
       for (const catalog::Listing& listing : listings_of(*entries_[next_], admission_)) {
         if (listing.verdict != wanted_) continue;
-        if (listing.record->description().unplaced && !shared_.insert(listing.record).second) continue;
-        part += csv_ ? csv_row(listing) : json_row(listing);
+        const catalog::Description& d = listing.record->description();
+        if (d.unplaced && !shared_.insert(listing.record).second) continue;
+        const std::string reason = reason_for(listing, admission_);
+        part += csv_ ? csv_row(cells_of(d, reason)) : json_row(cells_of(d, reason));
       }
     }
     if (next_ < entries_.size()) return true;
@@ -79,15 +81,14 @@ class AllowlistWriter {
     return fmt::format(R"({{"require":{},"pass":[)", dump(rules));
   }
 
-  static std::string csv_row(const catalog::Listing& listing) {
-    std::string row = listing.verdict == Verdict::yes ? "pass" : "fail";
-    for (const std::string_view cell : cells_of(listing)) row += ',' + csv_cell(cell);
+  std::string csv_row(const Cells& cells) const {
+    std::string row = wanted_ == Verdict::yes ? "pass" : "fail";
+    for (const std::string_view cell : cells) row += ',' + csv_cell(cell);
     return row + "\r\n";
   }
 
-  std::string json_row(const catalog::Listing& listing) {
+  std::string json_row(const Cells& cells) {
     Json row = Json::object();
-    const auto cells = cells_of(listing);
     for (std::size_t i = 0; i < cells.size(); ++i) {
       if (!cells[i].empty()) row[kColumns[i]] = cells[i];
     }

@@ -20,7 +20,7 @@ std::optional<Listing> listing_of(const Record& record, const Admission& admissi
 
   const Verdict verdict = record.verdict(admission.rules);
   const bool must_load = d.on_android() && !admission.unloadable;
-  if (verdict == Verdict::no) return Listing{&record, Verdict::no, record.reason(admission.rules)};
+  if (verdict == Verdict::no) return Listing{&record, Verdict::no};
   if (tally.support == Support::broken) return Listing{&record, Verdict::no, "no kernel passed"};
   if (must_load && tally.app_loadable == false)
     return Listing{&record, Verdict::no, "an app cannot load this driver"};
@@ -35,9 +35,14 @@ std::vector<Listing> listings_of(const Entry& entry, const Admission& admission)
   for (const RecordPtr& driver : entry.drivers) {
     const Record* record = admission.tokens_only ? driver->by_tokens() : driver.get();
     if (!record || entry.outvoted(*driver)) continue;
-    if (auto listing = listing_of(*record, admission)) listings.push_back(std::move(*listing));
+    if (auto listing = listing_of(*record, admission)) listings.push_back(*listing);
   }
   return listings;
+}
+
+std::string reason_for(const Listing& listing, const Admission& admission) {
+  const bool by_rule = listing.verdict == Verdict::no && listing.fault.empty();
+  return by_rule ? listing.record->reason(admission.rules) : std::string(listing.fault);
 }
 
 }  // namespace gpucensus::catalog

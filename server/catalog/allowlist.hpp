@@ -17,9 +17,11 @@ struct Admission {
 struct Listing {
   const Record* record = nullptr;
   Verdict verdict = Verdict::no;  // yes or no: without evidence a driver is not listed
-  std::string reason;             // for no
+  std::string_view fault;         // why a driver fails that no rule fails
 };
 
 std::vector<Listing> listings_of(const Entry& entry, const Admission& admission);
+// Empty for a pass.
+std::string reason_for(const Listing& listing, const Admission& admission);
 
 }  // namespace gpucensus::catalog

@@ -1,3 +1,5 @@
+gpucensus_test(server gpucensus_server)
+
 # These drive the real server from Node.js.
 foreach(name IN ITEMS access allowlist catalog durability fixture queries rebuild submission transport)
   add_test(NAME server_${name} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.js $<TARGET_FILE:gpucensus-server>)

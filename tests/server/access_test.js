@@ -160,7 +160,7 @@ describe("other sites", () => {
       { origin: "http://127.0.0.1:1" },
       { "sec-fetch-site": "cross-site" },
     ]) {
-      for (const path of ["/api/v1/reports", "/api/v1/imports"])
+      for (const path of ["/api/v1/reports", "/api/v1/imports", "/submit", "/withdraw"])
         assert.equal(await statusOf(registry.send("POST", path, { headers, body: JSON.stringify(report()) })), 403);
       const withToken = { ...headers, ...bearer(delete_token) };
       assert.equal(await statusOf(registry.send("DELETE", `/api/v1/reports/${id}`, { headers: withToken })), 403);

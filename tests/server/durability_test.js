@@ -1,6 +1,8 @@
 // Nothing that was acknowledged is lost: kills, a full disk, backups, exports and foreign databases.
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
+import { once } from "node:events";
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -78,6 +80,21 @@ test("a full disk gives 507, reads go on, and writes resume when there is room",
   await registry.submit(bulky());
   assert.equal((await registry.onlyDevice()).reports, stored + 1);
   await registry.assertEqualsRebuild();
+});
+
+test("while an import holds the database, reads go on and a submitter is told to come back", async (t) => {
+  const registry = await serve(t);
+  const importer = spawn(binary, ["import", "--db", registry.db], { stdio: ["pipe", "ignore", "ignore"] });
+  t.after(() => importer.kill());
+  // More than a pipe holds, so it has begun once this is written.
+  await new Promise((written) => importer.stdin.write(`${JSON.stringify(report()).padEnd(2 ** 20)}\n`, written));
+  assert.deepEqual(await registry.names(), []);
+  const { status, headers } = await registry.post(report());
+  assert.deepEqual([status, headers["retry-after"]], [503, "10"]);
+  importer.stdin.end();
+  await once(importer, "close");
+  await registry.submit(report());
+  assert.equal((await registry.onlyDevice()).reports, 2);
 });
 
 describe("backup", () => {

@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { reportSchema, schemaFault } from "../schema/report_schema.js";
 import { run } from "./process.js";
 import { serve } from "./registry.js";
-import { device, report, seeded } from "./reports.js";
+import { board, device, report, seeded } from "./reports.js";
 
 const everyField = readFileSync(new URL("../fuzz/corpus/report/every-field.json", import.meta.url), "utf8");
 
@@ -83,6 +83,21 @@ test("a report may be 1 MiB and an import 2 MiB, and not a byte more", async (t)
     const { status, json } = await registry.send("POST", `/api/v1/${route}`, { body: " ".repeat(limit + 1) });
     assert.equal(status, 413);
     assert.match(json.detail, new RegExp(`${limit} bytes`));
+  }
+});
+
+test("markup in a report stays text on every page that shows it", async (t) => {
+  const registry = await serve(t);
+  const markup = '"><b id=x>';
+  const fields = { name: markup, vendor: markup, extensions: [markup], properties: { [markup]: [markup] } };
+  const sent = (driver, fp32) => report({ ...fields, host: board(markup), driver, results: { median3: 1, fp32 } });
+  await registry.submit(sent(`1${markup}`, 1));
+  const { url } = await registry.submit(sent(`2${markup}`, { status: "wrong", detail: markup }));
+  const { id } = await registry.onlyDevice();
+  const pages = ["/", "/check?require=fp32=ok", "/features", "/regressions", "/workloads", "/workloads/median3"];
+  for (const path of [...pages, url, `/devices/${id}`, `/compare?id=${id}`]) {
+    const { text } = await registry.get(path);
+    assert.ok(text.includes("&lt;b id=x&gt;") && !text.includes("<b id=x"), path);
   }
 });
 

@@ -184,7 +184,7 @@ test("under a cap of 300 MiB, many bodies at the limits are each stored or refus
   ]);
   for (const { status, text } of replies.flat()) assert.ok([201, 400, 413, 503].includes(status), text);
   await registry.submit(kinds[0]());
-  assert.equal((await registry.api("devices")).total >= 64, true);
+  assert.ok((await registry.api("devices")).total >= 64);
 });
 
 describe("for proxies and operators", () => {
@@ -205,7 +205,8 @@ describe("for proxies and operators", () => {
       tag = await tagNow(tag);
     }
     await registry.server.stop();
-    assert.equal(await (await registry.start(), tagNow()), tag);
+    await registry.start();
+    assert.equal(await tagNow(), tag);
     for (const reply of [registry.get("/api/v1/devices/nothing"), registry.get("/metrics"), registry.post(report())])
       assert.equal((await reply).headers["cache-control"], "no-store");
     const { status, text } = await registry.send("HEAD", "/api/v1/devices");

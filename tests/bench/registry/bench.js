@@ -175,7 +175,7 @@ async function measure(size) {
     "ingest, empty",
     "0.25 of parsing",
     share >= 0.25,
-    `${figure(share)} of ${figure(parsed)}/s: ${both(ingest[0])}`,
+    `${figure(share)} of ${figure(parsed)}/s (${figure(1000 / parsed)} CPU ms): ${both(ingest[0])}`,
   );
   for (const [what, result] of [
     ["full", ingest[1]],

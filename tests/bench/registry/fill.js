@@ -25,4 +25,5 @@ export async function fill(binary, { file, base, from = 0, to, reportOf }) {
     assert.equal(code, 0);
   }
   renameSync(partial, file);
+  rmSync(`${partial}-lock`);
 }
