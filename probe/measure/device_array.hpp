@@ -67,8 +67,8 @@ class DeviceArray : public DeviceBytes {
   }
 
   // Throws unless element i is exactly `expected(i)`, for the first `count` elements.
-  void expect(std::size_t count, const std::function<T(std::size_t)>& expected) const {
-    for (const Run run : runs_to_check(bench().settings(), count)) {
+  void expect(std::size_t count, const std::function<T(std::size_t)>& expected, std::size_t cost = 1) const {
+    for (const Run run : runs_to_check(bench().settings(), count, cost)) {
       const std::vector<T> values = read(run);
       for (std::size_t i = 0; i < run.count; ++i) {
         if (const T wanted = expected(run.first + i); values[i] != wanted) {

@@ -1,22 +1,23 @@
-// Each item sums `loads` vectors of `lanes` floats. `spread` neighbouring items interleave their vectors.
+// Each item sums `loads` vectors of `lanes` floats: the first at item * `step`, the others `stride` apart.
 
-#define SHAPE(lanes, loads)                                                                     \
-  KERNEL void shape_##lanes##_##loads(IN(VECTOR(float, lanes)) in, OUT(float) sums, uint items, \
-                                      uint spread) {                                            \
-    const uint item = ITEM;                                                                     \
-    if (item >= items) return;                                                                  \
-    in += (item & ~(spread - 1)) * loads + (item & (spread - 1));                               \
-    VECTOR(float, lanes) sum = in[0];                                                           \
-    FOR(i, loads - 1) sum = sum + in[(i + 1) * spread];                                         \
-    float total = 0;                                                                            \
-    FOR(i, lanes) total += LANE(float, sum, i);                                                 \
-    sums[item] = total;                                                                         \
+#define SHAPE(lanes, loads)                                                                                \
+  KERNEL void shape_##lanes##_##loads(IN(VECTOR(float, lanes)) in, OUT(float) sums, uint items, uint step, \
+                                      uint stride) {                                                       \
+    const uint item = ITEM;                                                                                \
+    if (item >= items) return;                                                                             \
+    VECTOR(float, lanes) sum = (VECTOR(float, lanes))0.0f;                                                 \
+    ROLLED for (int first = 0; first < loads; first += 16) {                                               \
+      FOR(i, 16) sum = sum + in[item * step + (first + i) * stride];                                       \
+    }                                                                                                      \
+    float total = 0;                                                                                       \
+    FOR(i, lanes) total += LANE(float, sum, i);                                                            \
+    sums[item] = total;                                                                                    \
   }
 
 #if IS_CPU
 SHAPE(16, 16)
 #else
+SHAPE(4, 256)
 SHAPE(4, 32)
-SHAPE(4, 16)
-SHAPE(1, 32)
+SHAPE(1, 256)
 #endif
