@@ -21,7 +21,10 @@ it("an old driver gives the attributes it knows", async (t) => {
 
 it("a chip that no embedded kernel fits goes through NVRTC, and its idle kernels are wrong", async (t) => {
   const machine = jetson(t);
-  assert.deepEqual(statuses((await machine.survey("vector_add,fp32")).devices[0]), { vector_add: "wrong", fp32: "wrong" });
+  assert.deepEqual(statuses((await machine.survey("vector_add,fp32")).devices[0]), {
+    vector_add: "wrong",
+    fp32: "wrong",
+  });
   assert.equal(machine.reached("nvrtc").length, 2);
 });
 
@@ -49,7 +52,12 @@ for (const [name, [faults, status]] of Object.entries(outcomes)) {
   });
 }
 
-for (const [list, status] of [[100, "absent"], [34, "absent"], [803, "unusable"], ["crash", "failed"]]) {
+for (const [list, status] of [
+  [100, "absent"],
+  [34, "absent"],
+  [803, "unusable"],
+  ["crash", "failed"],
+]) {
   it(`a cuInit that comes to ${list} makes the runtime ${status}, and leaves OpenCL alone`, async (t) => {
     const machine = jetson(t, { list });
     machine.drive({});
@@ -76,17 +84,29 @@ for (const capability of [52, 61]) {
     machine.env.GPUCENSUS_NVRTC_LIBRARY = library;
     machine.env.LD_LIBRARY_PATH += `:${dirname(library)}`;
     const [device] = (await machine.report("run", "--api=cuda")).devices;
-    const others = device.results.filter((one) => one.status !== "wrong").map((one) => `${one.workload}: ${one.detail}`);
+    const others = device.results
+      .filter((one) => one.status !== "wrong")
+      .map((one) => `${one.workload}: ${one.detail}`);
     assert.deepEqual(others, capability < 53 ? ["fp16: the device has no half precision"] : []);
 
     // NVRTC passes inline PTX on unread. Any ptxas holds it to the version and the target that the file names.
-    await t.test("and ptxas takes what it gives", { skip: spawnSync("ptxas", ["-V"]).error && "no ptxas" }, async () => {
-      const files = readdirSync(machine.path("ptx"));
-      assert.ok(files.length >= device.results.length - 1);
-      for (const file of files) {
-        const { code, err } = await machine.start("ptxas", ["-arch=sm_75", "-O0", `ptx/${file}`, "-o", "kernel.cubin"]);
-        assert.equal(code, 0, err);
-      }
-    });
+    await t.test(
+      "and ptxas takes what it gives",
+      { skip: spawnSync("ptxas", ["-V"]).error && "no ptxas" },
+      async () => {
+        const files = readdirSync(machine.path("ptx"));
+        assert.ok(files.length >= device.results.length - 1);
+        for (const file of files) {
+          const { code, err } = await machine.start("ptxas", [
+            "-arch=sm_75",
+            "-O0",
+            `ptx/${file}`,
+            "-o",
+            "kernel.cubin",
+          ]);
+          assert.equal(code, 0, err);
+        }
+      },
+    );
   });
 }

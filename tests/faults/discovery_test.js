@@ -8,7 +8,8 @@ import { query, rig, runtime, statuses } from "./rig.js";
 const VENDORS = "/etc/OpenCL/vendors";
 
 // This machine's own GPU may be found as well.
-const fakesIn = (report) => report.devices.filter((one) => one.properties.CL_PLATFORM_NAME === "Portable Computing Language");
+const fakesIn = (report) =>
+  report.devices.filter((one) => one.properties.CL_PLATFORM_NAME === "Portable Computing Language");
 const found = async (machine) => fakesIn(await machine.report("info", "--api=opencl"));
 const doctor = async (machine, api = "opencl") => (await machine.run(["doctor", `--api=${api}`])).out;
 
@@ -77,7 +78,10 @@ describe("on Linux", { concurrency: 2 }, () => {
     machine.furnish({ [`${VENDORS}/bad.icd`]: "libgone.so", [`${VENDORS}/pocl.icd`]: "libpocl.so.2" });
     machine.env.OCL_ICD_VENDORS = "pocl.icd";
     const report = await machine.report("info", "--api=opencl");
-    assert.deepEqual([report.devices.map((one) => one.library), runtime(report, "opencl").detail ?? ""], [["libpocl.so.2"], ""]);
+    assert.deepEqual(
+      [report.devices.map((one) => one.library), runtime(report, "opencl").detail ?? ""],
+      [["libpocl.so.2"], ""],
+    );
   });
 
   it("a driver registered twice counts once, and two cards that are alike count twice", async (t) => {
@@ -118,7 +122,8 @@ describe("on Linux", { concurrency: 2 }, () => {
     copyFileSync(probe, machine.path("gpucensus"));
     // Root may open anything.
     const user = process.getuid() === 0 ? ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"] : [];
-    const run = (...args) => machine.start("env", [...user, "./gpucensus", ...args, "--api=opencl"], { env: machine.env });
+    const run = (...args) =>
+      machine.start("env", [...user, "./gpucensus", ...args, "--api=opencl"], { env: machine.env });
     const { status, detail } = runtime(await machine.parse(await run("info", "--json")), "opencl");
     assert.equal(status, "unusable");
     assert.match(detail, /may not open \/dev\/mali0/);
@@ -158,12 +163,21 @@ describe("on Linux", { concurrency: 2 }, () => {
 describe("on Android", { concurrency: 2 }, () => {
   function phone(t, publicLibraries = "") {
     const machine = rig(t);
-    machine.furnish({ "/system/build.prop": "ro.product.model=Fake", "/vendor/etc/public.libraries.txt": publicLibraries });
+    machine.furnish({
+      "/system/build.prop": "ro.product.model=Fake",
+      "/vendor/etc/public.libraries.txt": publicLibraries,
+    });
     machine.env.OPENCL_VENDOR_PATH = machine.path("none"); // the name libOpenCL.so leads to this machine's loader
     return machine;
   }
 
-  const places = ["/vendor/lib64/libOpenCL.so", "/system/vendor/lib64/libPVROCL.so", "/vendor/lib64/egl/libGLES_mali.so", "/vendor/lib64/egl/mt6895/libGLES_mali.so", "/system/lib64/libmali.so"];
+  const places = [
+    "/vendor/lib64/libOpenCL.so",
+    "/system/vendor/lib64/libPVROCL.so",
+    "/vendor/lib64/egl/libGLES_mali.so",
+    "/vendor/lib64/egl/mt6895/libGLES_mali.so",
+    "/system/lib64/libmali.so",
+  ];
   for (const place of places) {
     it(`${place} is found`, async (t) => {
       const machine = phone(t);
@@ -191,14 +205,24 @@ describe("on Android", { concurrency: 2 }, () => {
     });
   }
 
-  const lists = [["libOpenCL.so", true], ["libadsprpc.so\r\nlibOpenCL.so 64\r\n", true], ["libOpenCL.so 32", false], ["# libOpenCL.so", false]];
+  const lists = [
+    ["libOpenCL.so", true],
+    ["libadsprpc.so\r\nlibOpenCL.so 64\r\n", true],
+    ["libOpenCL.so 32", false],
+    ["# libOpenCL.so", false],
+  ];
   for (const [list, loadable] of lists) {
     it(`app_loadable is ${loadable} for a 64-bit app where the public list is ${JSON.stringify(list)}`, async (t) => {
       const machine = phone(t, list);
       machine.install("root/vendor/lib64/libOpenCL.so");
       const report = await machine.report("info", "--api=opencl");
       assert.equal(report.devices[0].app_loadable, loadable);
-      const verdict = await machine.run(["check", "--require=type=cpu", "--require=app_loadable=true", machine.put("r.json", JSON.stringify(report))]);
+      const verdict = await machine.run([
+        "check",
+        "--require=type=cpu",
+        "--require=app_loadable=true",
+        machine.put("r.json", JSON.stringify(report)),
+      ]);
       assert.equal(verdict.code, loadable ? 0 : 1);
     });
   }
@@ -206,7 +230,10 @@ describe("on Android", { concurrency: 2 }, () => {
   it("a library counts only once it yields a device, and each failure keeps its reason", async (t) => {
     const machine = phone(t);
     machine.install("root/vendor/lib64/libOpenCL.so", { list: -1001 });
-    machine.put("root/vendor/lib64/libOpenCL-car.so", "not a library, but long enough to be taken for one at first sight");
+    machine.put(
+      "root/vendor/lib64/libOpenCL-car.so",
+      "not a library, but long enough to be taken for one at first sight",
+    );
     machine.install("root/vendor/lib64/libmali.so", { list: "crash" });
     machine.install("root/vendor/lib64/libPVROCL.so");
     await assertRuns(machine, { library: "libPVROCL.so" });

@@ -8,7 +8,8 @@ const tree = (model, ...compatible) => ({
   "/proc/device-tree/compatible": `${compatible.join("\0")}\0`,
   "/proc/device-tree/serial-number": "SECRET\0",
 });
-const under = (folder, files) => Object.fromEntries(Object.entries(files).map(([name, text]) => [`${folder}/${name}`, `${text}\n`]));
+const under = (folder, files) =>
+  Object.fromEntries(Object.entries(files).map(([name, text]) => [`${folder}/${name}`, `${text}\n`]));
 const dmi = (fields) => under("/sys/class/dmi/id", { product_serial: "SECRET", ...fields });
 const zone = (number, type, temp) => under(`/sys/class/thermal/thermal_zone${number}`, { type, temp });
 const supply = (name, fields) => under(`/sys/class/power_supply/${name}`, fields);
@@ -22,25 +23,56 @@ const machines = {
       "/etc/os-release": 'PRETTY_NAME="Debian GNU/Linux 12 (bookworm)"\nNAME="Debian GNU/Linux"\nVERSION_ID="12"\n',
       ...zone(0, "cpu-thermal", 48150),
     },
-    { kind: "board", maker: "Raspberry Pi", soc: "bcm2712", os: "Debian GNU/Linux", os_version: "12", temperature_c: 48.2, on_battery: null, launched_by: "shell" },
+    {
+      kind: "board",
+      maker: "Raspberry Pi",
+      soc: "bcm2712",
+      os: "Debian GNU/Linux",
+      os_version: "12",
+      temperature_c: 48.2,
+      on_battery: null,
+      launched_by: "shell",
+    },
   ],
   "a Jetson Orin Nano in its 7 W mode": [
     {
-      ...tree("NVIDIA Jetson Orin Nano Developer Kit", "nvidia,p3768-0000+p3767-0005", "nvidia,p3767-0005", "nvidia,tegra234"),
+      ...tree(
+        "NVIDIA Jetson Orin Nano Developer Kit",
+        "nvidia,p3768-0000+p3767-0005",
+        "nvidia,p3767-0005",
+        "nvidia,tegra234",
+      ),
       "/var/lib/nvpmodel/status": "pmode:0001",
       "/etc/nvpmodel.conf": NVPMODEL,
       ...zone(0, "cpu-thermal", 61000),
       ...zone(1, "gpu-thermal", 52500),
     },
-    { kind: "board", maker: "NVIDIA", module: "Jetson Orin Nano 8GB", soc: "tegra234", power_mode: "7W", temperature_c: 52.5 },
+    {
+      kind: "board",
+      maker: "NVIDIA",
+      module: "Jetson Orin Nano 8GB",
+      soc: "tegra234",
+      power_mode: "7W",
+      temperature_c: 52.5,
+    },
   ],
   "an Orin NX on the same carrier": [
-    tree("NVIDIA Jetson Orin Nano Developer Kit", "nvidia,p3768-0000+p3767-0000", "nvidia,p3767-0000", "nvidia,tegra234"),
+    tree(
+      "NVIDIA Jetson Orin Nano Developer Kit",
+      "nvidia,p3768-0000+p3767-0000",
+      "nvidia,p3767-0000",
+      "nvidia,tegra234",
+    ),
     { module: "Jetson Orin NX 16GB", power_mode: null },
   ],
   "a Jetson Nano whose GPU sensor is off": [
     {
-      ...tree("NVIDIA Jetson Nano Developer Kit", "nvidia,p3449-0000-b00+p3448-0000-b00", "nvidia,jetson-nano", "nvidia,tegra210"),
+      ...tree(
+        "NVIDIA Jetson Nano Developer Kit",
+        "nvidia,p3449-0000-b00+p3448-0000-b00",
+        "nvidia,jetson-nano",
+        "nvidia,tegra210",
+      ),
       "/var/lib/nvpmodel/status": "pmode:0000 fmode:quiet",
       "/etc/nvpmodel.conf": NVPMODEL,
       ...zone(0, "GPU-therm", -256000),
@@ -55,24 +87,49 @@ const machines = {
       ...supply("AC", { type: "Mains", online: 0 }),
       ...supply("BAT0", { type: "Battery", status: "Discharging" }),
     },
-    { kind: "computer", maker: "LENOVO", model: "ThinkPad X1 Carbon Gen 10", soc: "12th Gen Intel(R) Core(TM) i7-1260P", on_battery: true },
+    {
+      kind: "computer",
+      maker: "LENOVO",
+      model: "ThinkPad X1 Carbon Gen 10",
+      soc: "12th Gen Intel(R) Core(TM) i7-1260P",
+      on_battery: true,
+    },
   ],
   "a PC built from parts, with a wireless mouse": [
     {
-      ...dmi({ sys_vendor: "To Be Filled By O.E.M.", product_name: "To Be Filled By O.E.M.", board_vendor: "ASRock", board_name: "B550M Pro4" }),
+      ...dmi({
+        sys_vendor: "To Be Filled By O.E.M.",
+        product_name: "To Be Filled By O.E.M.",
+        board_vendor: "ASRock",
+        board_name: "B550M Pro4",
+      }),
       ...supply("hidpp_battery_0", { type: "Battery", scope: "Device", status: "Discharging" }),
     },
     { kind: "computer", maker: "ASRock", model: "B550M Pro4", on_battery: null },
   ],
   "an older phone that is charging": [
     {
-      "/system/build.prop": "# begin\nro.product.manufacturer=samsung\nro.product.model=SM-G950F\nro.board.platform=exynos5\nro.build.version.release=9\nro.build.id=PPR1\nro.build.version.incremental=eng.SECRET.1\n",
+      "/system/build.prop":
+        "# begin\nro.product.manufacturer=samsung\nro.product.model=SM-G950F\nro.board.platform=exynos5\nro.build.version.release=9\nro.build.id=PPR1\nro.build.version.incremental=eng.SECRET.1\n",
       ...supply("battery", { type: "Battery", status: "Charging", temp: 314 }),
       ...supply("usb", { type: "USB", online: 1 }),
     },
-    { kind: "phone", maker: "samsung", model: "SM-G950F", soc: "exynos5", os: "Android", os_version: "9", os_build: "PPR1", temperature_c: 31.4, on_battery: false },
+    {
+      kind: "phone",
+      maker: "samsung",
+      model: "SM-G950F",
+      soc: "exynos5",
+      os: "Android",
+      os_version: "9",
+      os_build: "PPR1",
+      temperature_c: 31.4,
+      on_battery: false,
+    },
   ],
-  "an Android TV box": [{ "/system/build.prop": "ro.build.characteristics=nosdcard,tv\n" }, { kind: "board", os: "Android" }],
+  "an Android TV box": [
+    { "/system/build.prop": "ro.build.characteristics=nosdcard,tv\n" },
+    { kind: "board", os: "Android" },
+  ],
   "a machine whose files are nonsense": [
     { ...tree(`\x1B[2J${"x".repeat(100_000)}`, ","), "/etc/os-release": "NAME\n=\n\0", ...zone(0, "gpu", "1e999") },
     { kind: "board", os: "Linux", temperature_c: null },
@@ -82,7 +139,8 @@ const machines = {
 async function assertHost(machine, expected) {
   machine.env.GPUCENSUS_CUDA_LIBRARY = machine.path("none.so");
   const { host } = await machine.report("info", "--api=cuda");
-  for (const [key, value] of Object.entries(expected)) assert.equal(host[key] === "" ? null : (host[key] ?? null), value, key);
+  for (const [key, value] of Object.entries(expected))
+    assert.equal(host[key] === "" ? null : (host[key] ?? null), value, key);
   assert.doesNotMatch(JSON.stringify(host), /SECRET/);
 }
 
@@ -109,7 +167,15 @@ it("a phone is named by getprop", (t) => {
   const machine = rig(t);
   machine.put("root/system/bin/getprop", `#!/bin/sh\ncat <<END\n${lines.join("")}END\n`, 0o755);
   const launcher = process.getuid() < 10000 ? "adb" : "app";
-  return assertHost(machine, { kind: "phone", maker: "Google", model: "Pixel 8", soc: "Tensor G3", os_version: "14", os_build: "UD1A.230803.041/10808477", launched_by: launcher });
+  return assertHost(machine, {
+    kind: "phone",
+    maker: "Google",
+    model: "Pixel 8",
+    soc: "Tensor G3",
+    os_version: "14",
+    os_build: "UD1A.230803.041/10808477",
+    launched_by: launcher,
+  });
 });
 
 it("--sustain gives the curve, the temperature and the ratio of a device that throttles", async (t) => {

@@ -37,7 +37,12 @@ describe("a failing driver", { concurrency: 4 }, () => {
   }
 
   for (const step of ["build", "launch"]) {
-    for (const [fault, status] of Object.entries({ hang: "timeout", crash: "crashed", abort: "crashed", exit: "crashed" })) {
+    for (const [fault, status] of Object.entries({
+      hang: "timeout",
+      crash: "crashed",
+      abort: "crashed",
+      exit: "crashed",
+    })) {
       it(`that does "${fault}" in one ${step} costs that workload alone, and is not retried`, async (t) => {
         const machine = rig(t);
         const device = await machine.survey({ [step]: fault, only: IN_WRITE }, THREE, TIMEOUT);
@@ -126,7 +131,10 @@ describe("a failing driver", { concurrency: 4 }, () => {
     const machine = rig(t);
     machine.env.GPUCENSUS_COMPILERS = "2";
     const card = { ...GPU, [query.memory]: 8192 * MiB, [query.allocation]: MiB, [query.unified]: 0, kernel_group: 8 };
-    const device = await machine.survey({ ...card, build_ms: 100, build: "crash", only: IN_WRITE }, "copy,read,write,strided,gather,launch");
+    const device = await machine.survey(
+      { ...card, build_ms: 100, build: "crash", only: IN_WRITE },
+      "copy,read,write,strided,gather,launch",
+    );
     assert.deepEqual(statuses(device), { ...allButWrite("crashed"), read: "ok", strided: "ok", gather: "ok" });
     assert.equal(new Set(machine.reached("list")).size, 4, "two workers in turn, and two compilers");
     await assertAllGone(machine);
@@ -135,12 +143,19 @@ describe("a failing driver", { concurrency: 4 }, () => {
   it("is not compiled for ahead on a CPU", async (t) => {
     const machine = rig(t);
     machine.env.GPUCENSUS_COMPILERS = "2";
-    await machine.survey({ [query.memory]: 8192 * MiB, build_ms: 100, work: "none" }, "copy,read,write,strided,gather,launch");
+    await machine.survey(
+      { [query.memory]: 8192 * MiB, build_ms: 100, work: "none" },
+      "copy,read,write,strided,gather,launch",
+    );
     assert.equal(new Set(machine.reached("build")).size, 6, "one worker after each wrong result, and no compiler");
   });
 
   // Every report of these tests is scanned. Here the driver does its best to be found out.
-  for (const [where, fault] of Object.entries({ "a build log": { build: -11 }, "its last words": { launch: "abort" }, "enumeration": { list: "abort" } })) {
+  for (const [where, fault] of Object.entries({
+    "a build log": { build: -11 },
+    "its last words": { launch: "abort" },
+    enumeration: { list: "abort" },
+  })) {
     it(`gives away no user, host, home or UUID in ${where}`, async (t) => {
       const machine = rig(t);
       const secrets = `${USER}@${hostname()} (${userInfo().username}) ${machine.folder}/a.cl GPU-${UUID}`;

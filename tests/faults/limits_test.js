@@ -18,7 +18,11 @@ const EMBEDDED = {
 
 function assertAllRun(device) {
   for (const { workload, status, detail } of device.results) {
-    assert.match(status, /^fp(16|64)$/.test(workload) ? /^(ok|unsupported)$/ : /^ok$/, `${workload}: ${status}: ${detail}`);
+    assert.match(
+      status,
+      /^fp(16|64)$/.test(workload) ? /^(ok|unsupported)$/ : /^ok$/,
+      `${workload}: ${status}: ${detail}`,
+    );
   }
 }
 

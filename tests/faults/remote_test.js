@@ -59,14 +59,18 @@ describe("adb", { concurrency: 2 }, () => {
     machine.drive(faults);
     mkdirSync(machine.path("bin"));
     symlinkSync(fileURLToPath(new URL("../fakes/adb", import.meta.url)), machine.path("bin/adb"));
-    Object.assign(machine.env, { PATH: `${machine.path("bin")}:${process.env.PATH}`, FAKE_PHONES: machine.path("phones") });
+    Object.assign(machine.env, {
+      PATH: `${machine.path("bin")}:${process.env.PATH}`,
+      FAKE_PHONES: machine.path("phones"),
+    });
     Object.entries(states).forEach(([serial, state], i) => {
       machine.put(`phones/${serial}/state`, state);
       machine.put(`phones/${serial}/system/build.prop`, `ro.product.model=Phone ${i}`);
       machine.put(`phones/${serial}/system/bin/getprop`, `#!/bin/sh\necho ${abi}\n`, 0o755);
       mkdirSync(machine.path(`phones/${serial}/data/local/tmp`), { recursive: true });
     });
-    const leftovers = () => Object.keys(states).flatMap((serial) => readdirSync(machine.path(`phones/${serial}/data/local/tmp`)));
+    const leftovers = () =>
+      Object.keys(states).flatMap((serial) => readdirSync(machine.path(`phones/${serial}/data/local/tmp`)));
     return { machine, leftovers, remote: ["adb", `--binary=${probe}`, "--api=opencl"] };
   }
 
@@ -75,7 +79,10 @@ describe("adb", { concurrency: 2 }, () => {
     const { url, received } = await registry(t);
     const outcome = await machine.run([...remote, "--only=launch", "--json", "-o", "phone.json", "--submit", url]);
     const report = await machine.parse(outcome);
-    assert.deepEqual([report.host.kind, report.host.model, statuses(report.devices[0])], ["phone", "Phone 0", { launch: "ok" }]);
+    assert.deepEqual(
+      [report.host.kind, report.host.model, statuses(report.devices[0])],
+      ["phone", "Phone 0", { launch: "ok" }],
+    );
     assert.match(outcome.err, /SERIAL1: 1\/1 launch/);
     assert.doesNotMatch(outcome.out, /SERIAL1/);
     assert.deepEqual(received, [report]);
@@ -85,10 +92,12 @@ describe("adb", { concurrency: 2 }, () => {
 
   it("takes the build for the phone's ABI, or says how to make it", async (t) => {
     const { machine } = desk(t, { SERIAL1: "device" }, {}, "armeabi-v7a");
-    for (const build of ["build", "build-android-arm64-v8a", "build-android-armeabi-v7a"]) mkdirSync(machine.path(`${build}/bin`), { recursive: true });
+    for (const build of ["build", "build-android-arm64-v8a", "build-android-armeabi-v7a"])
+      mkdirSync(machine.path(`${build}/bin`), { recursive: true });
     copyFileSync(probe, machine.path("build/bin/gpucensus"));
     machine.put("build-android-arm64-v8a/bin/gpucensus", "for the other ABI");
-    const run = () => machine.start("build/bin/gpucensus", ["adb", "--api=opencl", "--only=launch", "--json"], { env: machine.env });
+    const run = () =>
+      machine.start("build/bin/gpucensus", ["adb", "--api=opencl", "--only=launch", "--json"], { env: machine.env });
     const refused = await run();
     assert.equal(refused.code, 1);
     assert.match(refused.err, /scripts\/build --target android-armeabi-v7a/);
@@ -97,13 +106,20 @@ describe("adb", { concurrency: 2 }, () => {
   });
 
   it("--all shows the phones side by side, and those that are not ready cost the others nothing", async (t) => {
-    const states = { "A:5555": "device", B: "device", C: "unauthorized", D: "offline", E: "no permissions (missing udev rules?)" };
+    const states = {
+      "A:5555": "device",
+      B: "device",
+      C: "unauthorized",
+      D: "offline",
+      E: "no permissions (missing udev rules?)",
+    };
     const { machine, remote, leftovers } = desk(t, states);
     const { code, out, err } = await machine.run([...remote, "--all", "--only=launch", "-o", "all.json"]);
     assert.equal(code, 1);
     assert.match(out, /Side by side\n +Phone 0 +Phone 1\n.*\n +launch +\S+ +[\d.,]+ +[\d.,]+\n/);
     assert.match(err, /C: .*unauthorised.*allow USB debugging[^]*D: .*offline[^]*E: .*plugdev/);
-    for (const name of ["all-A_5555.json", "all-B.json"]) assertTrueAndPrivate(JSON.parse(readFileSync(machine.path(name))), machine.folder);
+    for (const name of ["all-A_5555.json", "all-B.json"])
+      assertTrueAndPrivate(JSON.parse(readFileSync(machine.path(name))), machine.folder);
     assert.deepEqual(leftovers(), []);
   });
 
@@ -156,7 +172,8 @@ describe("ssh", { concurrency: 2, skip: !existsSync(SSHD) && "`scripts/setup ssh
   async function board(t, faults = {}, greeting = "true") {
     const machine = rig(t);
     machine.drive(faults);
-    for (const key of ["host", "user", "stranger"]) execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", machine.path(key)]);
+    for (const key of ["host", "user", "stranger"])
+      execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", machine.path(key)]);
     mkdirSync(machine.path("there"));
     if (process.getuid() === 0) mkdirSync("/run/sshd", { recursive: true });
     const settings = [
@@ -178,7 +195,13 @@ describe("ssh", { concurrency: 2, skip: !existsSync(SSHD) && "`scripts/setup ssh
     const known = machine.put("known_hosts", `[127.0.0.1]:${port} ${readFileSync(machine.path("host.pub"))}`);
     const login = (key) =>
       ["ssh", `ssh://127.0.0.1:${port}`, "--api=opencl"].concat(
-        [`IdentityFile=${machine.path(key)}`, "IdentitiesOnly=yes", `UserKnownHostsFile=${known}`, "BatchMode=yes", "ProxyCommand=none"].flatMap((one) => ["--ssh-option", one]),
+        [
+          `IdentityFile=${machine.path(key)}`,
+          "IdentitiesOnly=yes",
+          `UserKnownHostsFile=${known}`,
+          "BatchMode=yes",
+          "ProxyCommand=none",
+        ].flatMap((one) => ["--ssh-option", one]),
       );
     return { machine, daemons, login, remote: login("user"), leftovers: () => readdirSync(machine.path("there")) };
   }
@@ -194,7 +217,11 @@ describe("ssh", { concurrency: 2, skip: !existsSync(SSHD) && "`scripts/setup ssh
     await until(() => daemons[0].exitCode !== null, "the connection is closed");
   });
 
-  for (const [machineName, bits, target] of [["aarch64", 64, "aarch64-linux"], ["aarch64", 32, "armv7-linux"], ["armv7l", 32, "armv7-linux"]]) {
+  for (const [machineName, bits, target] of [
+    ["aarch64", 64, "aarch64-linux"],
+    ["aarch64", 32, "armv7-linux"],
+    ["armv7l", 32, "armv7-linux"],
+  ]) {
     it(`asks for the ${target} build for ${bits}-bit programs on an ${machineName} kernel`, async (t) => {
       const { machine, remote } = await board(t, {}, "PATH=$HOME/bin:$PATH");
       machine.put("bin/uname", `#!/bin/sh\necho Linux ${machineName}\n`, 0o755);

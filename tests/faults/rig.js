@@ -83,7 +83,11 @@ export function rig(t) {
 
   // Installs a fake library. tests/fakes lists the faults, and Buffer values stay as they are.
   const install = (name, faults = {}, kind = "opencl") => {
-    const lines = Object.entries({ log, ...faults }).flatMap(([key, value]) => [`${key}=`, Buffer.isBuffer(value) ? value : `${value}`, "\n"]);
+    const lines = Object.entries({ log, ...faults }).flatMap(([key, value]) => [
+      `${key}=`,
+      Buffer.isBuffer(value) ? value : `${value}`,
+      "\n",
+    ]);
     put(`${name}.faults`, Buffer.concat(lines.map((part) => Buffer.from(part))));
     copyFileSync(resolve(process.argv[3], `libfake_${kind}.so`), path(name));
     return path(name);
@@ -106,16 +110,23 @@ export function rig(t) {
 
   // Gives the process at once, and what it came to later.
   const launch = (args) => {
-    const child = spawn(probe, args, { cwd: box.folder, env: { PATH: process.env.PATH, HOME: box.folder, ...env }, detached: true });
+    const child = spawn(probe, args, {
+      cwd: box.folder,
+      env: { PATH: process.env.PATH, HOME: box.folder, ...env },
+      detached: true,
+    });
     const seen = { out: "", err: "" };
-    for (const name of ["out", "err"]) child[`std${name}`].setEncoding("utf8").on("data", (text) => (seen[name] += text));
+    for (const name of ["out", "err"])
+      child[`std${name}`].setEncoding("utf8").on("data", (text) => (seen[name] += text));
     t.after(() => child.kill("SIGKILL"));
     return { pid: child.pid, seen, ended: new Promise((done) => child.on("close", (code) => done({ code, ...seen }))) };
   };
 
   // The process of each time that a fake reached this step, or any step.
   const reached = (step) =>
-    [...readFileSync(log, "utf8").matchAll(/^(\d+) (.*)$/gm)].filter((line) => !step || line[2] === step).map((line) => Number(line[1]));
+    [...readFileSync(log, "utf8").matchAll(/^(\d+) (.*)$/gm)]
+      .filter((line) => !step || line[2] === step)
+      .map((line) => Number(line[1]));
 
   return {
     ...box,

@@ -11,11 +11,14 @@ async function build(t, args, env = {}) {
   const machine = rig(t);
   cpSync(source("scripts"), machine.path("scripts"), { recursive: true });
   const calls = machine.put("calls", "");
-  for (const name of ["apt-get", "cmake", "micromamba"]) machine.put(`bin/${name}`, `#!/bin/sh\necho ${name} "$@" >>${calls}\n`, 0o755);
+  for (const name of ["apt-get", "cmake", "micromamba"])
+    machine.put(`bin/${name}`, `#!/bin/sh\necho ${name} "$@" >>${calls}\n`, 0o755);
   machine.put("bin/sudo", `#!/bin/sh\necho sudo >>${calls}\nexec "$@"\n`, 0o755);
   machine.put("bin/dpkg-query", "#!/bin/sh\nexit 1\n", 0o755);
   machine.put("bin/apt-cache", "#!/bin/sh\necho Candidate: 1\n", 0o755);
-  const outcome = await machine.start("scripts/build", args, { env: { PATH: `${machine.path("bin")}:${process.env.PATH}`, ...env } });
+  const outcome = await machine.start("scripts/build", args, {
+    env: { PATH: `${machine.path("bin")}:${process.env.PATH}`, ...env },
+  });
   return { ...outcome, calls: readFileSync(calls, "utf8") };
 }
 
@@ -55,7 +58,14 @@ it("an unknown target is refused with the list, before anything is installed", a
 
 it("an Android preset without an NDK says where to get one", async (t) => {
   const machine = rig(t);
-  const { code, err } = await machine.start("cmake", ["-S", source(""), "--preset", "android-armeabi-v7a", "-B", machine.path("build")]);
+  const { code, err } = await machine.start("cmake", [
+    "-S",
+    source(""),
+    "--preset",
+    "android-armeabi-v7a",
+    "-B",
+    machine.path("build"),
+  ]);
   assert.equal(code, 1);
   assert.match(err, /No Android NDK was found[^]*ANDROID_NDK_HOME/);
 });

@@ -82,7 +82,7 @@ describe("running out of memory", { concurrency: 2 }, () => {
     "the kernel's killer": { launch: "kill" },
     "an abort in the compiler": { build: "abort", message: "LLVM ERROR: out of memory" },
     "a build log": { build: -11, message: "error: Cannot allocate memory" },
-    "CL_OUT_OF_HOST_MEMORY": { context: -6 },
+    CL_OUT_OF_HOST_MEMORY: { context: -6 },
   };
   for (const [way, fault] of Object.entries(faults)) {
     it(`by ${way}, where nothing fits, is skipped with the reason`, async (t) => {
@@ -96,7 +96,15 @@ describe("running out of memory", { concurrency: 2 }, () => {
   it("under a limit of the operating system's is never wrong", async (t) => {
     const machine = rig(t);
     machine.drive({ [query.memory]: 32768 * MiB });
-    const limited = ["-c", 'ulimit -d 200000 && exec "$@"', "sh", probe, "--api=opencl", "--only=vector_add,upload", "--json"];
+    const limited = [
+      "-c",
+      'ulimit -d 200000 && exec "$@"',
+      "sh",
+      probe,
+      "--api=opencl",
+      "--only=vector_add,upload",
+      "--json",
+    ];
     const report = await machine.parse(await machine.start("sh", limited, { env: machine.env }));
     for (const { status, detail } of report.devices[0].results) assert.match(status, /^(ok|skipped)$/, detail);
   });
@@ -114,7 +122,10 @@ describe("odd answers", { concurrency: 2 }, () => {
   });
 
   it("a failed query costs one property", async (t) => {
-    const { properties } = await rig(t).survey({ [query.extensions]: "cl_nv_device_attribute_query", "fails:4140": 1 }, "launch");
+    const { properties } = await rig(t).survey(
+      { [query.extensions]: "cl_nv_device_attribute_query", "fails:4140": 1 },
+      "launch",
+    );
     assert.equal(properties.CL_DEVICE_WARP_SIZE_NV, null);
     assert.equal(properties.CL_DEVICE_VENDOR, null);
     assert.ok(properties.CL_DEVICE_LOCAL_MEM_SIZE > 0);
