@@ -9,10 +9,11 @@
 namespace gpucensus {
 
 // Each has a function NAME_command in this folder. The first is the default.
-#define GPUCENSUS_COMMANDS(C)                                                                                \
-  C(run)                                                                                                     \
-  C(info) C(doctor) C(workloads) C(apply) C(show) C(compare) C(check) C(import) C(submit) C(withdraw) C(adb) \
-      C(ssh)
+// clang-format off
+#define GPUCENSUS_COMMANDS(C) \
+  C(run) C(info) C(doctor) C(workloads) C(apply) C(show) C(compare) C(check) C(import) C(submit) C(withdraw) \
+  C(adb) C(ssh)
+// clang-format on
 
 #define DECLARE(name) Command name##_command();
 GPUCENSUS_COMMANDS(DECLARE)

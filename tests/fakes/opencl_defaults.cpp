@@ -8,10 +8,10 @@
 using Word = std::uintptr_t;
 using AnyCall = Word(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word);
 
-#define HAND_ON(name)                                                                                        \
-  [[gnu::weak]] AnyCall hand_on_##name asm(#name);                                                           \
-  Word hand_on_##name(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i, Word j) {      \
-    return reinterpret_cast<AnyCall*>(reinterpret_cast<void*>(fake::pocl().name))(a, b, c, d, e, f, g, h, i, \
-                                                                                  j);                        \
+#define HAND_ON(name)                                                                                       \
+  [[gnu::weak]] AnyCall hand_on_##name asm(#name);                                                          \
+  Word hand_on_##name(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i, Word j) {     \
+    return reinterpret_cast<AnyCall*>(reinterpret_cast<void (*)()>(fake::pocl().name))(a, b, c, d, e, f, g, \
+                                                                                       h, i, j);            \
   }
 GPUCENSUS_OPENCL_FUNCTIONS(HAND_ON)

@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 #include <functional>
 #include <sstream>
 
@@ -61,7 +60,7 @@ std::string constant_name(OpenClType type, std::uint64_t value) {
 template <class T>
 std::vector<T> items_of(std::string_view bytes) {
   std::vector<T> items(std::min(bytes.size() / sizeof(T), kMaxItems));
-  if (!items.empty()) std::memcpy(items.data(), bytes.data(), items.size() * sizeof(T));
+  bytes.copy(reinterpret_cast<char*>(items.data()), items.size() * sizeof(T));
   return items;
 }
 
