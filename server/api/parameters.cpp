@@ -4,7 +4,8 @@
 #include <fmt/format.h>
 
 #include <bit>
-#include <charconv>
+
+#include "schema/text.hpp"
 
 namespace gpucensus::api {
 namespace {
@@ -19,14 +20,10 @@ constexpr std::size_t kMaxSearchBytes = 200;
   throw Problem(400, name + ": " + cause, name);
 }
 
-std::vector<std::string> split(const Fields& query, std::string_view name, std::string_view separators) {
+std::vector<std::string> pieces_of(const Fields& query, std::string_view name, std::string_view separators) {
   std::vector<std::string> values;
   for (const std::string& whole : query.all(name)) {
-    for (std::string_view rest = whole; !rest.empty();) {
-      const std::string_view value = rest.substr(0, rest.find_first_of(separators));
-      if (value.find_first_not_of(" \t") != std::string_view::npos) values.emplace_back(value);
-      rest.remove_prefix(std::min(rest.size(), value.size() + 1));
-    }
+    for (const std::string_view value : split(whole, separators)) values.emplace_back(value);
   }
   return values;
 }
@@ -42,18 +39,10 @@ catalog::Choice choice_of(const Fields& query, const std::string& name) {
   return choice;
 }
 
-template <class Number>
-std::optional<Number> number_of(std::string_view text) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc() || end != text.end()) return {};
-  return number;
-}
-
 }  // namespace
 
 std::vector<std::string> values_of(const Fields& query, std::string_view name) {
-  return split(query, name, ",");
+  return pieces_of(query, name, ",");
 }
 
 std::vector<Rule> rules_of(const Fields& query, Scope scope) {
@@ -66,7 +55,7 @@ std::vector<Rule> rules_of(const Fields& query, Scope scope) {
       scope = Scope::gpus;
     }
     name = "require";
-    for (std::string& text : split(query, name, "\r\n")) texts.push_back(std::move(text));
+    for (std::string& text : pieces_of(query, name, "\r\n")) texts.push_back(std::move(text));
     return parse_rules(texts, scope);
   } catch (const InvalidRule& error) {
     throw Problem(400, error.what(), name);
@@ -127,7 +116,7 @@ catalog::Admission admission_of(const Fields& query) {
 
 std::size_t limit_of(const Fields& query) {
   if (query.get("limit").empty()) return kDefaultLimit;
-  const auto limit = number_of<std::size_t>(query.get("limit"));
+  const auto limit = parse_integer(query.get("limit"));
   if (!limit || *limit < 1 || *limit > kMaxLimit)
     refuse("limit", fmt::format("must be a whole number from 1 to {}", kMaxLimit));
   return *limit;
@@ -145,7 +134,7 @@ std::optional<catalog::Cursor> cursor_of(const Fields& query) {
   const std::string_view text = query.get("cursor");
   if (text.empty()) return {};
   const std::size_t dot = text.find('.');
-  const auto bits = number_of<std::uint64_t>(text.substr(0, dot));
+  const auto bits = parse_integer(text.substr(0, dot));
   if (!bits || dot == std::string_view::npos || !std::isfinite(std::bit_cast<double>(*bits)))
     refuse("cursor", "must be the `next` of an earlier page");
   return catalog::Cursor{std::bit_cast<double>(*bits), std::string(text.substr(dot + 1))};

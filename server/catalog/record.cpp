@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include "schema/display.hpp"
+
 namespace gpucensus::catalog {
 namespace {
 
@@ -103,8 +105,8 @@ Properties Record::properties() const {
 
 std::string Record::driver_label() const {
   const Description& d = description();
-  if (d.runtime == RuntimeStatus::absent) return fmt::format("no {}", label_of(d.api));
-  if (!d.has_device()) return fmt::format("{} fails on start", label_of(d.api));
+  if (d.runtime == RuntimeStatus::absent) return fmt::format("no {}", api_title(d.api));
+  if (!d.has_device()) return fmt::format("{} fails on start", api_title(d.api));
   if (d.family.empty() && d.release.empty()) return "unknown driver";
   return d.family.str() + (d.family.empty() || d.release.empty() ? "" : " ") + d.release.str();
 }

@@ -42,6 +42,4 @@ class Record : public Evidence {
   std::vector<Property> variables_;  // the description's, in the form that rules read
 };
 
-constexpr std::string_view label_of(Api api) { return api == Api::opencl ? "OpenCL" : "CUDA"; }
-
 }  // namespace gpucensus::catalog

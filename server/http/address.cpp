@@ -3,9 +3,10 @@
 
 #include <arpa/inet.h>
 
-#include <charconv>
+#include <utility>
 
 #include "schema/identity/text.hpp"
+#include "schema/text.hpp"
 
 namespace gpucensus::http {
 namespace {
@@ -14,10 +15,9 @@ constexpr Network kIpv4{{{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF}}, 96};
 constexpr std::size_t kIpv4Offset = 12;
 
 std::optional<int> number_up_to(std::string_view text, int most) {
-  int number = -1;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc() || end != text.end() || number < 0 || number > most) return {};
-  return number;
+  const auto number = parse_integer(text);
+  if (!number || std::cmp_greater(*number, most)) return {};
+  return static_cast<int>(*number);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "schema/identity/text.hpp"
+#include "schema/text.hpp"
 #include "server/crypto.hpp"
 #include "server/store/access.hpp"
 
@@ -13,11 +14,6 @@ namespace {
 std::string_view without_scheme(std::string_view url) {
   const std::size_t at = url.find("://");
   return at == std::string_view::npos ? "" : url.substr(at + 3);
-}
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t")));
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
 }
 
 // Each proxy appends the address that it saw, so only the list's end can be believed.
@@ -32,7 +28,7 @@ Address client_address(const Request& request, const std::vector<Network>& proxi
   std::string_view list = headers.empty() ? std::string_view() : headers[0];
   while (!list.empty() && is_proxy(client)) {
     const std::size_t start = list.rfind(',') + 1;
-    const auto forwarded = Address::parse(trimmed(list.substr(start)));
+    const auto forwarded = Address::parse(trim(list.substr(start)));
     if (!forwarded) break;
     client = *forwarded;
     list = list.substr(0, start == 0 ? 0 : start - 1);
@@ -45,7 +41,7 @@ Address client_address(const Request& request, const std::vector<Network>& proxi
 std::string_view bearer_token(const Request& request) {
   constexpr std::string_view kScheme = "Bearer ";
   const std::string_view header = request.headers.get("authorization");
-  return naming::begins(header, kScheme) ? trimmed(header.substr(kScheme.size())) : "";
+  return naming::begins(header, kScheme) ? trim(header.substr(kScheme.size())) : "";
 }
 
 Guard::Guard(Policy policy, store::Readers& readers)

@@ -2,6 +2,7 @@
 #include "server/registry/operations.hpp"
 
 #include "schema/report_json.hpp"
+#include "schema/text.hpp"
 #include "server/clock.hpp"
 #include "server/store/access.hpp"
 
@@ -10,7 +11,7 @@ namespace gpucensus {
 Submission::Submission(std::string_view json) {
   const Report report = read_json(json);
   envelope = {.id = report.id, .received = now()};
-  compressed = store::compress(json.substr(json.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+  compressed = store::compress(without_byte_order_mark(json));
   votes = catalog::votes_of(report);
 }
 

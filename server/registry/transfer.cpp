@@ -65,7 +65,7 @@ class Importer {
   }
 
   void take_header(const Json& header) {
-    if (header.at("gpucensus_export") != kExportFormat)
+    if (header.at("gpucensus_export").get<int>() != kExportFormat)
       throw std::runtime_error("a newer release made this export");
     whole_ = true;
     if (store::reports_after(db_, 0).empty() && store::banned(db_, store::Ban::blocked_submitter).empty()) {
