@@ -2,16 +2,21 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { probe } from "../commands/sandbox.js";
-import { GPU, MiB, query, rig, runtime, statuses, thorough } from "./rig.js";
+import { GPU, MiB, query, rig, runtime, statuses } from "./rig.js";
 
 const SOME = "vector_add,fp32,launch,median3,histogram";
 const KERNEL_FREE = ["upload", "download"];
 
 function assertAllWrong(device) {
-  for (const { workload, status, detail } of device.results) {
-    if (workload === "fp16" && status === "unsupported") continue;
-    assert.equal(status, KERNEL_FREE.includes(workload) ? "ok" : "wrong", `${workload}: ${detail}`);
-  }
+  const others = device.results.filter(({ workload, status }) =>
+    workload === "fp16"
+      ? !/wrong|unsupported/.test(status)
+      : status !== (KERNEL_FREE.includes(workload) ? "ok" : "wrong"),
+  );
+  assert.deepEqual(
+    others.map((one) => `${one.workload} is ${one.status}: ${one.detail}`),
+    [],
+  );
 }
 
 describe("false success", { concurrency: 2 }, () => {
@@ -19,11 +24,7 @@ describe("false success", { concurrency: 2 }, () => {
     assertAllWrong(await rig(t).survey({ work: "none" }));
   });
 
-  it("launches that run half of their groups are wrong", async (t) => {
-    assertAllWrong(await rig(t).survey({ work: "half" }, SOME));
-  });
-
-  it("launches that run half of their groups are wrong in every workload", thorough, async (t) => {
+  it("launches that run half of their groups are wrong in every workload", async (t) => {
     assertAllWrong(await rig(t).survey({ work: "half" }));
   });
 

@@ -12,6 +12,7 @@
 #define DIGIT(key) (((key) >> shift) & (DIGITS - 1))
 #define TALLY(digit, group) tallies[(digit) * (GROUPS + 1) + (group)]
 #define STRETCH const uint first = min(GROUP * stretch, size), end = min(first + stretch, size)
+#define SORTED(place) sorted[min(place, size - 1)]  // in bounds even if a driver dropped part of a launch
 #define PARAMETERS IN(uint) keys, uint size, uint stretch, uint shift, IN(uint) tallies, OUT(uint) sorted
 
 // All different and in no order. The host can undo this, and so check a result too large to sort itself.
@@ -58,7 +59,7 @@ INLINE void scatter(PARAMETERS) {
     next[digit] = before + TALLY(digit, GROUP);
     before += TALLY(digit, GROUPS);
   }
-  for (uint i = first; i < end; ++i) sorted[next[DIGIT(keys[i])]++] = keys[i];
+  for (uint i = first; i < end; ++i) SORTED(next[DIGIT(keys[i])]++) = keys[i];
 }
 
 #define SHAPE(bits, held) \
@@ -173,7 +174,7 @@ INLINE void scatter(PARAMETERS, LOCAL Tile* tile, const int held) {
     BARRIER();
     FOR(i, held) {
       const uint place = i * items + item, moved = tile->keys[place];
-      if (start + place < end) sorted[tile->shifts[DIGIT(moved)] + place] = moved;
+      if (start + place < end) SORTED(tile->shifts[DIGIT(moved)] + place) = moved;
     }
   }
 }

@@ -90,7 +90,8 @@ KERNEL void list(IMAGE_PARAMETERS, OUT(uint) corners, GLOBAL uint* count) {
   BARRIER();
   if (leads) start = found != 0 ? atomic_add(count, found) : 0;
   BARRIER();
-  while (kept != 0) {
+  // The bound is for a driver that dropped part of an earlier launch: it is to be wrong, not to fault.
+  while (kept != 0 && start + place < ((uint)width * height + 3) / 4) {
     const int bit = 31 - clz(kept);
     kept ^= 1u << bit;
     corners[start + place++] = (y + bit / 16) << 16 | (x + bit % 16);
