@@ -143,11 +143,24 @@ def beside_clpeak(probe: list[str], clpeak: list[str], folder: str) -> None:
         print(f"{what}: {seconds:.1f} s, {seconds / their_time:.2f} of clpeak's")
 
 
+def repeat(probe: list[str], cache: str) -> None:
+    """A cold survey, then five warm ones: their wall times, and how far each figure moves."""
+    cold = timed(probe, cache)[1]
+    runs = [timed(probe, cache) for _ in range(5)]
+    figures = [figures_of(report) for report, _ in runs]
+    print(f"\n{' '.join(probe[1:])}: {cold:.1f} s cold, {statistics.median(seconds for _, seconds in runs):.1f} s warm")
+    print(f"{'':14}{'median':>12}{'max/min':>9}")
+    for name in figures[0]:
+        values = [run[name] for run in figures]
+        print(f"{name:14}{statistics.median(values):12.1f}{max(values) / min(values):9.3f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--probe", default="build/bin/gpucensus")
     parser.add_argument("--size", default="3840x2160")
-    parser.add_argument("--only", choices=["opencv", "clpeak"])
+    parser.add_argument("--only", choices=["clpeak", "opencv", "repeat"])
+    parser.add_argument("--cuda", action="store_true", help="repeat the survey through CUDA too")
     options = parser.parse_args()
     os.environ.pop("OCL_ICD_FILENAMES", None)  # only some loaders read it
     # clpeak and OpenCV take the ICD loader's first device; OCL_ICD_VENDORS chooses it for all three.
@@ -155,10 +168,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         device = json.loads(timed([options.probe, "info", *choice], f"{folder}/info")[0])["devices"][0]
         print(f"{device['name']}, driver {device['driver']}")
-        if options.only != "opencv":
+        if options.only in (None, "clpeak"):
             beside_clpeak([options.probe, *choice], ["clpeak", "-p", "0", "-d", "0"], folder)
-        if options.only != "clpeak":
+        if options.only in (None, "opencv"):
             beside_opencv([options.probe, *choice], device, options.size, f"{folder}/all")
+        if options.only in (None, "repeat"):
+            for api in ["opencl", "cuda"] if options.cuda else ["opencl"]:
+                repeat([options.probe, "--api", api, *choice[2:]], f"{folder}/{api}")
 
 
 if __name__ == "__main__":
