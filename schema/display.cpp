@@ -116,6 +116,9 @@ std::string result_notes(Metrics metrics, const std::string& detail) {
   }
   std::vector<std::string> others;
   for (const auto& [name, value] : metrics) others.push_back(name + ' ' + format_figure(value));
+  std::ranges::stable_sort(others, {}, [](const std::string& one) {
+    return integers_in(one.substr(0, one.find(' ')));
+  });  // width2, width16
   parts.push_back(joined(others, ", "));
   parts.push_back(detail);
   return joined(parts, "; ");
