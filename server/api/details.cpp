@@ -110,6 +110,7 @@ Json sustained_json(store::Database& db, const Record& record) {
 
 Json recent_reports_json(store::Database& db, const Entry& entry) {
   std::vector<const Record*> drivers;
+  drivers.reserve(entry.drivers.size());
   for (const catalog::RecordPtr& record : entry.drivers) drivers.push_back(record.get());
   std::ranges::stable_sort(drivers, std::greater{},
                            [](const Record* record) { return record->tally.updated; });

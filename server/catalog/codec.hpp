@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <optional>
 #include <stdexcept>
 #include <tuple>
@@ -80,7 +79,7 @@ class Decoder {
  public:
   explicit Decoder(std::string_view bytes) : bytes_(bytes) {}
 
-  void get(Plain auto& value) { std::memcpy(&value, take(sizeof value).data(), sizeof value); }
+  void get(Plain auto& value) { take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value); }
   template <Enum T>
   void get(T& value) {
     value = static_cast<T>(take(1)[0]);
@@ -113,7 +112,7 @@ class Decoder {
   std::string_view take(std::size_t size) {
     if (size > bytes_.size())
       throw std::runtime_error("the catalog is damaged: run gpucensus-server rebuild");
-    const std::string_view taken(bytes_.data(), size);
+    const std::string_view taken = bytes_.substr(0, size);
     bytes_.remove_prefix(size);
     return taken;
   }

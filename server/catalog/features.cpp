@@ -97,6 +97,7 @@ Coverage coverage_of(std::span<const EntryPtr> entries) {
   for (auto& [name, values] : variables) {
     if (is_limit(name.str())) by_name[name.str()] = std::move(values);
   }
+  // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): limit_of sorts the values
   for (const auto& [limit, devices] : limits)
     by_name[limit->first].emplace_back(std::get<std::int64_t>(limit->second), devices);
   for (auto& [name, values] : by_name) coverage.limits.push_back(limit_of(name, values, coverage));
