@@ -30,6 +30,9 @@ add_compile_options(-Wall -Wextra -Wconversion -Wno-sign-conversion -Wshadow -Wn
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   add_compile_options(-Wno-restrict -Wno-psabi) # GCC 12's false alarm on std::string; an Arm ABI note
 endif()
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
+  add_compile_options(-ffp-contract=off) # so that references and seeded inputs round as they do on a PC
+endif()
 
 add_subdirectory(schema)
 gpucensus_shorten_build(schema)

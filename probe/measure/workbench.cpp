@@ -19,7 +19,9 @@ constexpr Seconds kCpuRamp = 50ms;
 
 std::size_t array_budget(const Limits& limits) {
   constexpr std::uint64_t kEverUseful = std::uint64_t{1} << 30;
-  std::uint64_t bytes = std::min({kEverUseful, limits.allocation_bytes, limits.memory_bytes / 24});
+  constexpr std::uint64_t kForCompiler = std::uint64_t{384} << 20;  // counts on a small device
+  const std::uint64_t spare = limits.memory_bytes - std::min(kForCompiler, limits.memory_bytes / 2);
+  std::uint64_t bytes = std::min({kEverUseful, limits.allocation_bytes, spare / 24});
   if (limits.shares_host_memory) bytes = std::min(bytes, available_host_bytes() / 12);
   if (sizeof(void*) == 4) bytes = std::min(bytes, kEverUseful / 8);
   return static_cast<std::size_t>(std::bit_floor(bytes));

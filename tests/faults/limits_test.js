@@ -33,12 +33,14 @@ function assertGroupsWithin(device, items) {
   }
 }
 
-// The peak memory of a process and of all that descend from it now.
-function peakBytes(pid) {
+// The peak memory of the probe, its workers and the programs that they run.
+function peakBytes(pid, depth = 0) {
   try {
-    const own = /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0;
+    const status = readFileSync(`/proc/${pid}/status`, "utf8");
+    // Until it becomes another program, a worker's child shows the worker's memory as its own.
+    if (depth > 1 && /^Name:\s+gpucensus/.test(status)) return 0;
     const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean);
-    return children.reduce((sum, child) => sum + peakBytes(child), own * 1024);
+    return children.reduce((sum, child) => sum + peakBytes(child, depth + 1), /VmHWM:\s+(\d+)/.exec(status)[1] * 1024);
   } catch {
     return 0;
   }
