@@ -12,7 +12,8 @@
 //   work=none, work=half  launches succeed without doing all their work; work=N stops after N launches
 //   idle_with             launches do nothing once this file exists
 //   slowdown              launches take this many times as long
-//   launch_ms, heat_ms    launches take this much longer, and that much more for each second since the first
+//   launch_ms             launches take this much longer
+//   hot_with              and ten times that once this file exists
 //   timer                 the events' clock runs at this many times the true rate
 #include <unistd.h>
 
@@ -43,6 +44,8 @@ bool exceeds(size_t amount, const std::string& limit) {
   return fault(limit) && static_cast<double>(amount) > fault_number(limit);
 }
 
+bool exists(const std::string& key) { return fault(key) && access(fault(key)->c_str(), F_OK) == 0; }
+
 cl_ulong timestamp(cl_event event, cl_profiling_info which) {
   cl_ulong nanoseconds = 0;
   pocl().clGetEventProfilingInfo(event, which, sizeof nanoseconds, &nanoseconds, nullptr);
@@ -50,7 +53,6 @@ cl_ulong timestamp(cl_event event, cl_profiling_info which) {
 }
 
 void dawdle(cl_event launch, std::clock_t enqueued) {
-  static const auto first = std::chrono::steady_clock::now();
   if (!fault("slowdown") && !fault("launch_ms")) return;
   pocl().clWaitForEvents(1, &launch);
   // On a busy machine the processor time is the less: waiting for a core is not to be multiplied.
@@ -58,10 +60,8 @@ void dawdle(cl_event launch, std::clock_t enqueued) {
       std::chrono::nanoseconds(timestamp(launch, CL_PROFILING_COMMAND_END) -
                                timestamp(launch, CL_PROFILING_COMMAND_START)),
       Milliseconds(1e3 * static_cast<double>(std::clock() - enqueued) / CLOCKS_PER_SEC));
-  const std::chrono::duration<double> age = std::chrono::steady_clock::now() - first;
-  std::this_thread::sleep_for((fault_number("slowdown").value_or(1) - 1) * work +
-                              Milliseconds(fault_number("launch_ms").value_or(0) +
-                                           age.count() * fault_number("heat_ms").value_or(0)));
+  const Milliseconds delay(fault_number("launch_ms").value_or(0) * (exists("hot_with") ? 10 : 1));
+  std::this_thread::sleep_for((fault_number("slowdown").value_or(1) - 1) * work + delay);
 }
 
 }  // namespace
@@ -149,8 +149,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     const int side = global[1] > local[1] ? 1 : 0;
     items[side] = global[side] / local[side] / 2 * local[side];
   }
-  const bool idles = fails || items[0] == 0 || fault("work") == "none" ||
-                     access(fault("idle_with").value_or("").c_str(), F_OK) == 0 ||
+  const bool idles = fails || items[0] == 0 || fault("work") == "none" || exists("idle_with") ||
                      (fault_number("work") && exceeds(++launches, "work"));
   const std::clock_t enqueued = std::clock();
   cl_event launch = nullptr;

@@ -181,7 +181,11 @@ it("a phone is named by getprop", (t) => {
 it("--sustain gives the curve, the temperature and the ratio of a device that throttles", async (t) => {
   const machine = rig(t);
   machine.furnish(zone(0, "gpu", 71000));
-  const device = await machine.survey({ launch_ms: 5, heat_ms: 25 }, "fp32", "--sustain=3");
+  machine.drive({ launch_ms: 10, hot_with: machine.path("hot") });
+  const { seen, ended } = machine.launch(["--api=opencl", "--only=fp32", "--sustain=3", "--json"]);
+  await until(() => seen.err.match(/ s of fp32/g)?.length >= 3, "two points are measured");
+  machine.put("hot", "");
+  const [device] = (await machine.parse(await ended)).devices;
   const { workload, unit, ratio, curve } = device.sustained;
   assert.deepEqual([workload, unit, curve[0].temperature_c], ["fp32", "GFLOP/s", 71]);
   assert.ok(curve.length >= 3 && curve.at(-1).seconds >= 3);
