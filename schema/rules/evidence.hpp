@@ -36,7 +36,7 @@ class Evidence {
   virtual ~Evidence() = default;
 
   virtual Fact field(Field field) const = 0;
-  // Null when the property is unknown.
+  // Null when the property is unknown. Unlike the others, this may last only until the thread asks again.
   virtual const Property* property(std::string_view name) const = 0;
   // Empty when the list of extensions is unknown.
   virtual std::optional<bool> has_extension(std::string_view name) const = 0;

@@ -51,30 +51,32 @@ Json driver_json(const Entry& entry, const Record& record) {
   for (const WorkloadInfo& workload : kWorkloads) {
     const auto& outcome = record.tally.outcomes[catalog::index_of(workload)];
     if (!outcome) continue;
-    Json& cell = results[workload.name];
-    cell["status"] = outcome->status() ? name_of(*outcome->status()) : "unknown";
-    cell["value"] = known(record.figure(workload, ""));
-    cell["count"] = outcome->passed;
-    cell["spread"] = outcome->has_figure() ? Json(outcome->spread.value()) : Json();
-    cell["disputed"] = outcome->disputed();
+    OrderedObject cell;
+    cell.add("count", outcome->passed);
+    cell.add("disputed", outcome->disputed());
+    cell.add("spread", outcome->has_figure() ? Json(outcome->spread.value()) : Json());
+    cell.add("status", outcome->status() ? name_of(*outcome->status()) : "unknown");
+    cell.add("value", known(record.figure(workload, "")));
+    results.emplace(workload.name, cell.take());
   }
-  Json driver{{"id", d.driver_id.str()},
-              {"name", record.driver_label()},
-              {"family", known(d.family)},
-              {"version", known(d.release)},
-              {"full_version", known(d.driver)},
-              {"os_build", known(d.os_build)},
-              {"power_mode", known(d.power_mode)},
-              {"support", name_of(record.tally.support)},
-              {"disputed", record.tally.disputed},
-              {"outvoted", entry.outvoted(record)},
-              {"app_loadable", known(record.tally.app_loadable)},
-              {"reports", record.counts.reports},
-              {"submitters", record.submitters},
-              {"source", d.tool.str()},
-              {"updated", rfc3339(record.tally.updated)}};
-  driver["results"] = std::move(results);
-  return driver;
+  OrderedObject driver;
+  driver.add("app_loadable", known(record.tally.app_loadable));
+  driver.add("disputed", record.tally.disputed);
+  driver.add("family", known(d.family));
+  driver.add("full_version", known(d.driver));
+  driver.add("id", d.driver_id.str());
+  driver.add("name", record.driver_label());
+  driver.add("os_build", known(d.os_build));
+  driver.add("outvoted", entry.outvoted(record));
+  driver.add("power_mode", known(d.power_mode));
+  driver.add("reports", record.counts.reports);
+  driver.add("results", std::move(results));
+  driver.add("source", d.tool.str());
+  driver.add("submitters", record.submitters);
+  driver.add("support", name_of(record.tally.support));
+  driver.add("updated", rfc3339(record.tally.updated));
+  driver.add("version", known(d.release));
+  return driver.take();
 }
 
 Json results_json(Registry& registry, const Entry& entry, const Record& record) {

@@ -51,37 +51,33 @@ Json workload_json(const WorkloadInfo& workload) {
           {"summary", workload.summary}};
 }
 
-// Lists spend most of their time here, so fields are added in the order that the object keeps them.
 Json item_json(const catalog::Entry& entry, const Record& record) {
   const catalog::Description& identity = *entry.identity;
   Json figures = Json::object();
   for (const std::string_view name : kCoreWorkloads)
     figures[name] = known(record.figure(*find_workload(name), ""));
 
-  Json::object_t item;
-  const auto add = [&](const char* name, Json value) {
-    item.emplace_hint(item.end(), name, std::move(value));
-  };
-  add("api", name_of(identity.api));
-  add("checked", record.tally.passed + record.tally.failed);
-  add("chip", known(identity.chip));
-  add("disputed", &record == entry.shown ? entry.disputed() : record.tally.disputed);
-  add("driver", record.driver_label());
-  add("failed", record.tally.failed);
-  add("figures", std::move(figures));
-  add("id", entry.id.str());
-  add("kind", name_of(identity.kind));
-  add("model", known(identity.model));
-  add("name", entry.name);
-  add("reported_name", known(record.description().name));
-  add("reports", entry.reports);
-  add("submitters", record.submitters);
-  add("support", name_of(record.tally.support));
-  add("type", name_of(identity.type));
-  add("updated", rfc3339(entry.updated));
-  add("vendor", known(identity.vendor));
-  add("version", known(record.description().version));
-  return Json(std::move(item));
+  OrderedObject item;
+  item.add("api", name_of(identity.api));
+  item.add("checked", record.tally.passed + record.tally.failed);
+  item.add("chip", known(identity.chip));
+  item.add("disputed", &record == entry.shown ? entry.disputed() : record.tally.disputed);
+  item.add("driver", record.driver_label());
+  item.add("failed", record.tally.failed);
+  item.add("figures", std::move(figures));
+  item.add("id", entry.id.str());
+  item.add("kind", name_of(identity.kind));
+  item.add("model", known(identity.model));
+  item.add("name", entry.name);
+  item.add("reported_name", known(record.description().name));
+  item.add("reports", entry.reports);
+  item.add("submitters", record.submitters);
+  item.add("support", name_of(record.tally.support));
+  item.add("type", name_of(identity.type));
+  item.add("updated", rfc3339(entry.updated));
+  item.add("vendor", known(identity.vendor));
+  item.add("version", known(record.description().version));
+  return item.take();
 }
 
 Json outcome_json(const Record& record, const WorkloadInfo& workload) {
@@ -90,27 +86,24 @@ Json outcome_json(const Record& record, const WorkloadInfo& workload) {
   const auto figure = [&](catalog::Decimal value) {
     return outcome->has_figure() ? Json(value.value()) : Json();
   };
-  Json::object_t result;
-  const auto add = [&](const char* name, Json value) {
-    result.emplace_hint(result.end(), name, std::move(value));
-  };
+  OrderedObject result;
   Json metrics = Json::object();
   for (const catalog::Metric& metric : record.tally.metrics_of(*outcome))
     metrics[metric.name.str()] = metric.value.value();
-  add("count", outcome->passed);
-  add("detail", known(outcome->detail));
-  add("disputed", outcome->disputed());
-  add("failures", outcome->failed);
-  add("high", figure(outcome->high));
-  add("low", figure(outcome->low));
-  add("metrics", std::move(metrics));
-  add("spread", figure(outcome->spread));
-  add("status", outcome->status() ? name_of(*outcome->status()) : "unknown");
-  add("unit", name_of(workload.unit));
-  add("value", figure(outcome->median));
-  add("votes", outcome->votes());
-  add("workload", workload.name);
-  return Json(std::move(result));
+  result.add("count", outcome->passed);
+  result.add("detail", known(outcome->detail));
+  result.add("disputed", outcome->disputed());
+  result.add("failures", outcome->failed);
+  result.add("high", figure(outcome->high));
+  result.add("low", figure(outcome->low));
+  result.add("metrics", std::move(metrics));
+  result.add("spread", figure(outcome->spread));
+  result.add("status", outcome->status() ? name_of(*outcome->status()) : "unknown");
+  result.add("unit", name_of(workload.unit));
+  result.add("value", figure(outcome->median));
+  result.add("votes", outcome->votes());
+  result.add("workload", workload.name);
+  return result.take();
 }
 
 Json regression_json(const catalog::Regression& regression) {

@@ -22,6 +22,16 @@ inline Json share(double part, double whole) {
   return whole > 0 ? Json(std::round(1e4 * part / whole) / 1e4) : Json();
 }
 
+// The quickest way to build an object, given its fields in the order of their names.
+class OrderedObject {
+ public:
+  void add(const char* name, Json value) { fields_.emplace_hint(fields_.end(), name, std::move(value)); }
+  Json take() { return std::move(fields_); }
+
+ private:
+  Json::object_t fields_;
+};
+
 // Invalid UTF-8, which a query can bring, becomes U+FFFD.
 std::string dump(const Json& document);
 

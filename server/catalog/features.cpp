@@ -62,12 +62,17 @@ Coverage coverage_of(std::span<const EntryPtr> entries) {
   std::array<std::unordered_map<const Traits*, std::int32_t>, 2> sharers;
   std::array<std::unordered_map<Text, std::int32_t>, 2> versions;
   std::unordered_map<Text, Values> variables;
-  for (const EntryPtr& entry : entries) {
-    const Description& d = entry->shown->description();
+  std::vector<const Record*> records(entries.size());
+  std::ranges::transform(entries, records.begin(), &Entry::shown);
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    const auto ahead = [&](std::size_t by) { return records[std::min(i + by, records.size() - 1)]; };
+    ahead(2 * Record::kPrefetchAhead)->prefetch();
+    __builtin_prefetch(ahead(Record::kPrefetchAhead)->description().variables.data());
+    const Description& d = records[i]->description();
     if (!d.has_device()) continue;
     const auto api = static_cast<std::size_t>(d.api);
     ++coverage.devices[api];
-    ++sharers[api][entry->shown->traits.get()];
+    ++sharers[api][records[i]->traits.get()];
     ++versions[api][d.version];
     for (const Variable& variable : d.variables) variables[variable.name].emplace_back(variable.value, 1);
   }

@@ -126,6 +126,7 @@ Selection select(const Index& index, const Filter& filter, const Order& order, s
     Verdict verdict = Verdict::yes;
     if (!filter.rules.empty()) {
       if (misses > 1) continue;
+      rows[std::min(place + Record::kPrefetchAhead, rows.size() - 1)].shown->prefetch(filter.rules);
       verdict = row.shown->verdict(filter.rules);
       facets.verdicts[static_cast<std::size_t>(verdict)] += misses == 0;
       if (!filter.verdicts.allows(verdict)) continue;

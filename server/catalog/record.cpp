@@ -21,10 +21,7 @@ Record::Record(std::int64_t row, const Counts& all_counts, std::int32_t submitte
       counts(all_counts),
       submitters(submitter_count),
       traits(std::move(shared_traits)),
-      tally(std::move(result)) {
-  variables_.reserve(description().variables.size());
-  for (const Variable& variable : description().variables) variables_.emplace_back(variable.value);
-}
+      tally(std::move(result)) {}
 
 Fact Record::field(Field field) const {
   const Description& d = description();
@@ -73,8 +70,9 @@ Fact Record::field(Field field) const {
 
 const Property* Record::property(std::string_view name) const {
   if (const Property* trait = traits->property(name)) return trait;
-  for (std::size_t i = 0; i < variables_.size(); ++i) {
-    if (description().variables[i].name.str() == name) return &variables_[i];
+  thread_local Property held;  // a Property is five times the size of the number that each record keeps
+  for (const Variable& variable : description().variables) {
+    if (variable.name.str() == name) return &(held = variable.value);
   }
   return nullptr;
 }
@@ -109,6 +107,17 @@ std::string Record::driver_label() const {
   if (!d.has_device()) return fmt::format("{} fails on start", api_title(d.api));
   if (d.family.empty() && d.release.empty()) return "unknown driver";
   return d.family.str() + (d.family.empty() || d.release.empty() ? "" : " ") + d.release.str();
+}
+
+void Record::prefetch(std::span<const Rule> rules) const {
+  constexpr std::size_t kCacheLine = 64;
+  const auto* end = reinterpret_cast<const char*>(&tally.outcomes);
+  for (const auto* line = reinterpret_cast<const char*>(this); line < end; line += kCacheLine)
+    __builtin_prefetch(line);
+  for (const Rule& rule : rules) {
+    if (const WorkloadInfo* workload = rule.terms.front().workload)
+      __builtin_prefetch(&tally.outcomes[index_of(*workload)]);
+  }
 }
 
 Verdict Record::verdict(std::span<const Rule> rules) const {

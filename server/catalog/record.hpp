@@ -31,15 +31,17 @@ class Record : public Evidence {
   Verdict verdict(std::span<const Rule> rules) const;
   std::string reason(std::span<const Rule> rules) const;
 
+  // A scan of many records mostly waits for memory. This asks ahead for what describes the record, and for
+  // the outcomes that the rules read.
+  void prefetch(std::span<const Rule> rules = {}) const;
+  static constexpr std::size_t kPrefetchAhead = 8;  // records
+
   std::int64_t id;
   Counts counts;
   std::int32_t submitters;
   std::shared_ptr<const Traits> traits;
   Tally tally;
   std::unique_ptr<const Record> trusted;
-
- private:
-  std::vector<Property> variables_;  // the description's, in the form that rules read
 };
 
 }  // namespace gpucensus::catalog

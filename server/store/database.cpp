@@ -95,12 +95,13 @@ Database::Database(const std::string& path, Mode mode) : state_(std::make_unique
   try {
     connect(SQLITE_OPEN_READONLY);
     if (schema_version() == 0 && mode == Mode::read) throw Error(Error::Kind::other, "it is empty");
+    state_->connection->exec("PRAGMA cache_size = -512");  // the system caches the file for all readers
     if (mode == Mode::read) return;
     state_->write_lock = open_private(file + "-lock", O_CREAT | O_RDONLY);
     connect(SQLITE_OPEN_READWRITE);
     state_->connection->exec(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
-        "PRAGMA cache_size = -16384; PRAGMA wal_autocheckpoint = 4096; PRAGMA journal_size_limit = 33554432");
+        "PRAGMA cache_size = -8192; PRAGMA wal_autocheckpoint = 4096; PRAGMA journal_size_limit = 33554432");
     migrate();
   } catch (const std::runtime_error& error) {
     throw Error(Error::Kind::other, fmt::format("cannot use {}: {}", path, error.what()));

@@ -12,7 +12,7 @@ import { seeded } from "../../server/reports.js";
 import { datasettePath, startDatasette } from "./datasette.js";
 import { fill } from "./fill.js";
 import { sideBySide } from "./load.js";
-import { listQuery, routes, withQuery } from "./routes.js";
+import { allowlistPath, listQuery, routes, withQuery } from "./routes.js";
 import { syntheticReport } from "./synthetic.js";
 
 const text = { type: "string" };
@@ -118,17 +118,17 @@ async function timeBesideDatasette(server) {
   return results;
 }
 
-async function timeExport({ url }, size) {
+async function timeDownload({ url }, path) {
   const start = performance.now();
-  const [reply] = await once(http.get(`${url}/api/v1/export`), "response");
+  const [reply] = await once(http.get(url + path), "response");
+  assert.equal(reply.statusCode, 200);
   let lines = 0;
   let bytes = 0;
   for await (const part of reply) {
     bytes += part.length;
     for (let at = part.indexOf(10); at >= 0; at = part.indexOf(10, at + 1)) ++lines;
   }
-  assert.equal(lines, size);
-  return { seconds: (performance.now() - start) / 1000, bytes };
+  return { seconds: (performance.now() - start) / 1000, bytes, lines };
 }
 
 async function timeIngest(full, devices) {
@@ -159,7 +159,9 @@ async function measure(size) {
   const [tenth, full] = [await serve("tenth", base), await serve("full", file)];
   const worst = await timeRoutes(tenth, full);
   const lists = await timeBesideDatasette(full);
-  const exported = await timeExport(full, size);
+  const allowlist = await timeDownload(full, allowlistPath(seeded(3)));
+  const exported = await timeDownload(full, "/api/v1/export");
+  assert.equal(exported.lines, size);
   const [parsed, ...ingest] = await timeIngest(full, devices);
 
   const both = ({ rate, ms }) => `${figure(rate)}/s at ${figure(ms)} CPU ms`;
@@ -192,9 +194,9 @@ async function measure(size) {
     `${figure(stored)} KB, of ${figure(exported.bytes / size / 1000)} KB sent`,
   );
   target("peak resident memory", "under 300 MiB", full.peakMebibytes() < 300, `${figure(full.peakMebibytes())} MiB`);
-  console.log(
-    `\nStart: ${figure(full.startSeconds)} s. Export: ${figure(exported.seconds)} s. Load average: ${loadavg()[1]}.`,
-  );
+  const download = ({ seconds, bytes }) => `${figure(bytes / 1e6)} MB in ${figure(seconds)} s`;
+  console.log(`\nAllow-list: ${download(allowlist)}. Export: ${download(exported)}.`);
+  console.log(`Start: ${figure(full.startSeconds)} s. Load average: ${loadavg()[1]}.`);
   await stopAll();
 }
 

@@ -37,12 +37,11 @@ const twins = {
   report: ({ pick }, held) => `/reports/${pick(held.reports)}`,
 };
 
-export const routes = {
-  ...Object.fromEntries(
-    Object.entries(twins).flatMap(([name, path]) => [
-      [`${name}, JSON`, (random, held) => `/api/v1${path(random, held)}`],
-      [`${name}, HTML`, (random, held) => path(random, held).replace(/^\/devices\?/, "/?")],
-    ]),
-  ),
-  allowlist: (random) => withQuery("/api/v1/allowlist", [...rules(random), ["format", random.pick(["json", "csv"])]]),
-};
+export const routes = Object.fromEntries(
+  Object.entries(twins).flatMap(([name, path]) => [
+    [`${name}, JSON`, (random, held) => `/api/v1${path(random, held)}`],
+    [`${name}, HTML`, (random, held) => path(random, held).replace(/^\/devices\?/, "/?")],
+  ]),
+);
+
+export const allowlistPath = (random) => withQuery("/api/v1/allowlist", rules(random));
