@@ -37,4 +37,9 @@ declare -A packages=(
   [lint]="clang-format-22 clang-tidy-22 shellcheck flake8 mypy"
   [registry_bench]="wrk"
   [fuzz]="clang-22 libclang-rt-22-dev llvm-22"
+
+  # CPack, docker/Dockerfile and scripts/release-check.
+  [package]="dpkg-dev file"
+  [image]="busybox"
+  [release]="debootstrap buildah docker-compose iproute2 jq curl"
 )
