@@ -86,9 +86,9 @@ test("a report goes in and its page comes out, over verified TLS and compressed"
   assert.equal(again.status, 304);
 });
 
-test("a chunked upload is taken", async () => {
+test("the refusal of an upload without a length reaches the visitor", async () => {
   const headers = { "Transfer-Encoding": "chunked" };
-  assert.equal((await submit("Dunlin", { from: "127.0.0.5", headers })).status, 201);
+  assert.equal((await submit("Dunlin", { from: "127.0.0.5", headers })).status, 411);
 });
 
 test("each visitor has a rate limit of their own, whatever address they claim", async () => {
