@@ -22,7 +22,9 @@ enum class HostKind { unknown, phone, board, computer };
 constexpr auto names_of(HostKind) { return std::array{"unknown", "phone", "board", "computer"}; }
 
 enum class RuntimeStatus { ok, absent, unusable, failed, not_probed };
-constexpr auto names_of(RuntimeStatus) { return std::array{"ok", "absent", "unusable", "failed", "not_probed"}; }
+constexpr auto names_of(RuntimeStatus) {
+  return std::array{"ok", "absent", "unusable", "failed", "not_probed"};
+}
 
 enum class DeviceType { gpu, cpu, accelerator };
 constexpr auto names_of(DeviceType) { return std::array{"gpu", "cpu", "accelerator"}; }

@@ -99,7 +99,8 @@ void take_raw(Properties& properties, std::string_view name, std::string_view va
   const PropertyInfo* info = find_property(name);
   if (!info || info->api != Api::opencl) return;
   // Refused here, before a platform's value is copied to each of its devices.
-  if (value.size() > kMaxTextLength) throw InvalidImport(fmt::format("{} is longer than {} bytes", name, kMaxTextLength));
+  if (value.size() > kMaxTextLength)
+    throw InvalidImport(fmt::format("{} is longer than {} bytes", name, kMaxTextLength));
   if (auto property = convert(*info, trim(value)))
     properties.try_emplace(std::string(name), std::move(*property));
 }

@@ -44,9 +44,11 @@ void take_all(Properties& properties, const JsonNode& object) {
 std::optional<Report> read_clinfo_json(const JsonNode& root) {
   if (root["platforms"].kind != Kind::list) return {};
   const std::vector<JsonNode>& platforms = root["platforms"].children;
-  if (!std::ranges::all_of(platforms,
-                           [](const JsonNode& one) { return one["CL_PLATFORM_NAME"].kind == Kind::text; }))
-    return {};
+  const auto is_named = [](const JsonNode& one) { return one["CL_PLATFORM_NAME"].kind == Kind::text; };
+  if (!std::ranges::all_of(platforms, is_named)) {
+    if (root["devices"].kind != Kind::list) return {};
+    throw InvalidImport("clinfo's output names no platform: run it without -d or --prop");
+  }
 
   const std::vector<JsonNode>& device_lists = root["devices"].children;
   ClinfoOutput output{.stated_platforms = platforms.size()};

@@ -68,7 +68,8 @@ std::optional<Report> read_json_formats(std::string_view text, std::span<const s
 
 Report read_any_format(std::string_view text) {
   // Each of these costs far more memory and time than its one byte.
-  if (std::ranges::count_if(text, [](char c) { return c == '\n' || c == '\r' || c == '<'; }) > kMaxLinesAndTags) {
+  if (std::ranges::count_if(text, [](char c) { return c == '\n' || c == '\r' || c == '<'; }) >
+      kMaxLinesAndTags) {
     throw InvalidImport(fmt::format("the file has more than {} lines and tags", kMaxLinesAndTags));
   }
   const std::vector<std::string_view> lines = split(text, "\r\n");

@@ -3,6 +3,9 @@
 
 #include <stdexcept>
 
+#include "schema/display.hpp"
+#include "schema/identity/driver.hpp"
+#include "schema/identity/identity.hpp"
 #include "schema/import/import.hpp"
 #include "schema/report_json.hpp"
 #include "schema/rules/rules.hpp"
@@ -22,7 +25,21 @@ void judge(const std::vector<std::string>& texts, const Report& report) {
   promise(decision.verdict != Verdict::yes || decision.device, "a yes names its device");
 }
 
+void describe(const Host& host, const Device& device) {
+  const std::string id = identify(host, device).id;
+  promise(!id.empty() && id.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == id.npos,
+          "an entry's id is safe in a URL");
+  const std::string version = driver_of(device).version;
+  promise(std::is_lt(compare_versions(version, device.version)) ==
+              std::is_gt(compare_versions(device.version, version)),
+          "two versions have one order");
+  std::string shown = host_line(host) + conditions_line(host) + device_line(device);
+  for (const auto& [name, value] : device.properties) shown += format_property(name, value);
+  for (const Result& result : device.results) shown += result_notes(result.metrics, result.detail);
+}
+
 void use(const Report& report) {
+  for (const Device& device : report.devices) describe(report.host, device);
   const std::string text = write_json(report);
   promise(text.size() > kMaxReportBytes || write_json(read_json(text)) == text,
           "a report reads back as it was written");

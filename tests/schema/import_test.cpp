@@ -246,6 +246,7 @@ TEST_CASE("what cannot be imported gets a message that names the cause") {
   CHECK(refuses(R"({"devices": []})", "unknown format"));
   CHECK(refuses(std::string("\xFF\xFEN\0u\0", 6), "UTF-16"));
   CHECK(refuses("Platform #0: P\n `-- Device #0: D\n", "--list"));
+  CHECK(refuses(R"({"platforms": [{}], "devices": [{"online": []}]})", "without -d"));
   CHECK(refuses(text + text, "more than one run"));
   CHECK(refuses(replaced(text, "cl_khr_icd cl_khr_fp16", "cl_khr_icd\ncl_khr_fp16"), "wrapped"));
   CHECK(refuses("Number of platforms 1\nPlatform Name P\n", "run together"));
@@ -257,7 +258,8 @@ TEST_CASE("input past a limit is refused") {
   CHECK(refuses(std::string(kMaxImportBytes + 1, 'x'), "larger than"));
   CHECK(refuses("{\"a\":" + std::string(100'000, '['), "nested"));
   CHECK(refuses(replaced(sample("clinfo.txt"), "Sample GPU", std::string(1000, 'x')), "devices[0].name"));
-  CHECK(refuses(replaced(sample("clinfo.txt"), "Nobody", std::string(20'000, 'x')), "CL_PLATFORM_VENDOR is longer"));
+  CHECK(refuses(replaced(sample("clinfo.txt"), "Nobody", std::string(20'000, 'x')),
+                "CL_PLATFORM_VENDOR is longer"));
   CHECK(refuses(sample("clinfo.txt") + std::string(100'000, '\n'), "lines"));
   std::string many;
   for (int i = 0; i < 100; ++i) many += sample("clpeak.log");
