@@ -13,6 +13,11 @@ Fact number(const std::optional<Number>& value) {
 
 }  // namespace
 
+bool is_current(const Result& result, const WorkloadInfo& workload) {
+  return result.revision == workload.revision &&
+         (result.unit.empty() || result.unit == name_of(workload.unit));
+}
+
 Fact fact_of(const Device& device, Field field) {
   switch (field) {
     case Field::api:
@@ -84,15 +89,20 @@ std::optional<Status> DeviceEvidence::status(const WorkloadInfo& workload) const
 
 std::optional<double> DeviceEvidence::figure(const WorkloadInfo& workload, std::string_view metric) const {
   const Result* result = result_of(workload);
-  if (!result || result->revision != workload.revision) return {};
+  if (!result || !is_current(*result, workload)) return {};
   if (metric.empty()) return result->value;
   const auto found = result->metrics.find(metric);
   return found == result->metrics.end() ? std::nullopt : std::optional(found->second);
 }
 
+// Where a workload is listed twice, a failure counts.
 const Result* DeviceEvidence::result_of(const WorkloadInfo& workload) const {
-  const auto found = std::ranges::find(device_.results, workload.name, &Result::workload);
-  return found == device_.results.end() ? nullptr : &*found;
+  const Result* found = nullptr;
+  for (const Result& result : device_.results) {
+    if (result.workload != workload.name) continue;
+    if (!found || found->status == Status::skipped || is_failure(result.status)) found = &result;
+  }
+  return found;
 }
 
 }  // namespace gpucensus

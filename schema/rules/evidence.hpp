@@ -46,6 +46,9 @@ class Evidence {
   virtual std::optional<double> figure(const WorkloadInfo& workload, std::string_view metric) const = 0;
 };
 
+// Whether the result's figures are of the workload's present revision, and in its unit.
+bool is_current(const Result& result, const WorkloadInfo& workload);
+
 // The fields that these structs hold; any other is unknown.
 Fact fact_of(const Device& device, Field field);
 Fact fact_of(const Host& host, Field field);

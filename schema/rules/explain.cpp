@@ -35,7 +35,11 @@ std::string describe_workload(const Term& term, const Evidence& evidence) {
 
   const std::string label = term.name.empty() ? std::string(name) : fmt::format("{}.{}", name, term.name);
   const auto figure = evidence.figure(*term.workload, term.name);
-  if (!figure) return fmt::format("{} has no figure of revision {}", label, term.workload->revision);
+  if (!evidence.figure(*term.workload, "")) {
+    return fmt::format("{} has no figure of revision {} in {}", name, term.workload->revision,
+                       name_of(term.workload->unit));
+  }
+  if (!figure) return fmt::format("{} was not measured", label);
   if (!term.name.empty()) return fmt::format("{} is {}", label, Wording()(*figure));
   return fmt::format("{} is {} {}", label, Wording()(*figure), name_of(term.workload->unit));
 }

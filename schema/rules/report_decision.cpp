@@ -61,7 +61,12 @@ ReportDecision decide(std::span<const Rule> rules, const Report& report) {
     return decide(rules, UnseenDevice(api, report.host)).verdict != Verdict::no;
   };
   // A report of one API is judged on that API, unless the rules ask for the other.
-  const bool speaks_to_rules = std::ranges::any_of(report.devices, could_meet, &Device::api);
+  const auto rules_out = [&](const Runtime& runtime) {
+    return (runtime.status == RuntimeStatus::absent || runtime.status == RuntimeStatus::failed) &&
+           could_meet(runtime.api);
+  };
+  const bool speaks_to_rules = std::ranges::any_of(report.devices, could_meet, &Device::api) ||
+                               std::ranges::any_of(report.runtimes, rules_out);
   for (const Api api : {Api::opencl, Api::cuda}) {
     const RuntimeStatus status = status_of(api, report);
     const bool has_devices = std::ranges::count(report.devices, api, &Device::api) > 0;

@@ -14,7 +14,7 @@ namespace gpucensus::catalog {
 namespace {
 
 // Raise it when identity, votes, tallies or their bytes change between releases.
-constexpr int kCatalogRevision = 1;
+constexpr int kCatalogRevision = 2;
 
 std::size_t standing_of(const Vote& vote, const std::string& submitter) {
   return Standing{vote.measured(), submitter.starts_with(store::kTokenSubmitter)}.number();

@@ -6,6 +6,7 @@
 #include "schema/identity/driver.hpp"
 #include "schema/identity/identity.hpp"
 #include "schema/identity/text.hpp"
+#include "schema/rules/evidence.hpp"
 #include "schema/summary.hpp"
 #include "server/catalog/codec.hpp"
 #include "server/crypto.hpp"
@@ -39,6 +40,7 @@ Description describe(const Report& report, const Identity& identity, Api api) {
   d.host_kind = host.kind;
   d.host_maker = Text(host.maker);
   d.host_model = Text(host.model);
+  d.module = Text(host.module);
   d.soc = Text(host.soc);
   d.os = Text(host.os);
   d.os_version = Text(host.os_version);
@@ -74,11 +76,6 @@ Description describe_device(const Report& report, std::size_t index) {
   d.origin.device = static_cast<std::uint8_t>(index);
   if (device.properties.size() >= kFullListing) ++d.rank;
   return d;
-}
-
-bool is_current(const Result& result, const WorkloadInfo& workload) {
-  return result.revision == workload.revision &&
-         (result.unit.empty() || result.unit == name_of(workload.unit));
 }
 
 // Identical cards in one host cast one ballot: a failure if any has one, else the median card's.

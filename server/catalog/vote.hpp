@@ -43,7 +43,7 @@ struct Description {
   std::optional<std::uint32_t> compute_units, clock_mhz;
   std::optional<std::uint64_t> memory_bytes;
   HostKind host_kind = HostKind::unknown;
-  Text host_maker, host_model, soc, os, os_version, arch;
+  Text host_maker, host_model, module, soc, os, os_version, arch;
   std::vector<Variable> variables;
   TraitsDigest traits{};
 
@@ -57,8 +57,8 @@ struct Description {
     return std::tie(d.entry, d.group, d.model, d.chip, d.vendor, d.api, d.type, d.kind, d.unplaced,
                     d.known_model, d.driver_id, d.family, d.release, d.os_build, d.power_mode, d.runtime,
                     d.tool, d.name, d.reported_vendor, d.driver, d.version, d.device_version, d.compute_units,
-                    d.clock_mhz, d.memory_bytes, d.host_kind, d.host_maker, d.host_model, d.soc, d.os,
-                    d.os_version, d.arch, d.variables, d.traits, d.origin, d.rank);
+                    d.clock_mhz, d.memory_bytes, d.host_kind, d.host_maker, d.host_model, d.module, d.soc,
+                    d.os, d.os_version, d.arch, d.variables, d.traits, d.origin, d.rank);
   }
 };
 

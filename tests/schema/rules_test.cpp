@@ -185,8 +185,21 @@ TEST_CASE("a runtime that was not probed, or could not load, is no evidence agai
   report.devices.clear();
   report.runtimes[0].status = RuntimeStatus::absent;
   CHECK(judge({"ext:cl_khr_fp16"}, report) == "no [] no device was found");
+  CHECK(judge({"median3=ok"}, report) == "no [] no device was found");
+  CHECK(judge({"api=cuda"}, report) == "unknown [] cuda was not probed");
   report.runtimes[0].status = RuntimeStatus::unusable;
   CHECK(judge({"ext:cl_khr_fp16"}, report).starts_with("unknown"));
+}
+
+TEST_CASE("a figure in another unit is no evidence, and of two results a failure counts") {
+  Report report = phone();
+  std::vector<Result>& results = report.devices[0].results;
+  CHECK(judge({"median3.kernel_ms<=8"}, report).ends_with("median3.kernel_ms was not measured"));
+  results[0].unit = "px/s";
+  CHECK(verdict_on("median3>=1", report) == "unknown");
+  CHECK(judge({"median3>=1"}, report).ends_with(" in Mpx/s"));
+  results.push_back({.workload = "median3", .status = Status::wrong});
+  CHECK(verdict_on("median3=ok", report) == "no");
 }
 
 TEST_CASE("the order of rules does not matter, and losing evidence never turns yes into no or no into yes") {
@@ -236,6 +249,24 @@ TEST_CASE("a profile is a name and rules, and a bad one says why") {
       {"[]", "looks like"}};
   for (const auto& [json, cause] : cases)
     CHECK_THROWS_WITH_AS(parse_profile(json), doctest::Contains(cause), InvalidRule);
+}
+
+TEST_CASE("the fp16 profile goes by the checked kernel, whatever the driver advertises") {
+  const Names& rules = shipped_profile("fp16-inference").require;
+  Report report = phone();
+  Device& gpu = report.devices[0];
+  gpu.results = {{.workload = "vector_add",
+                  .revision = find_workload("vector_add")->revision,
+                  .status = Status::ok,
+                  .value = 20}};
+  CHECK(judge(rules, report).starts_with("unknown"));
+  gpu.results.push_back(
+      {.workload = "fp16", .revision = find_workload("fp16")->revision, .status = Status::wrong});
+  CHECK(judge(rules, report).starts_with("no"));
+  gpu.results.back().status = Status::ok;
+  gpu.results.back().value = 900;
+  gpu.extensions.emplace();
+  CHECK(judge(rules, report).starts_with("yes"));
 }
 
 TEST_CASE("the shipped profiles parse and are found by id") {
