@@ -84,6 +84,8 @@ std::string version_spelling(std::string_view text) {
   return fmt::format("{}:{} ", name, rest.substr(gap + 1));
 }
 
+constexpr std::size_t kMostBannerLines = 8;
+
 class Reader {
  public:
   Reader(std::span<const std::string_view> lines, const Dialect& dialect)
@@ -98,6 +100,17 @@ class Reader {
   std::string_view pop() { return std::exchange(lines_, lines_.subspan(1)).front(); }
   Row peek() const { return lines_.empty() ? Row() : parse_row(lines_.front(), dialect_); }
 
+  // Looks past a driver's banner, which has no second column.
+  bool devices_follow() const {
+    const auto near = lines_.first(std::min<std::size_t>(lines_.size(), kMostBannerLines + 1));
+    for (const std::string_view line : near) {
+      const Row row = parse_row(line, dialect_);
+      if (row.label == "Number of devices" || row.label == dialect_.opens_device) return true;
+      if (!row.value.empty()) break;
+    }
+    return false;
+  }
+
   void take(const Row& row) {
     if (row.label == "Number of platforms") return output_.state_platforms(row.value);
     if (row.label.starts_with("ICD loader ")) return take_properties(output_.loader, row);
@@ -106,8 +119,7 @@ class Reader {
     if (row.label.starts_with("Number of off")) in_devices_ = false;
     if (closed_) return;
 
-    if (row.label == "Platform Name" &&
-        (peek().label == "Number of devices" || peek().label == dialect_.opens_device)) {
+    if (row.label == "Platform Name" && devices_follow()) {
       if (++headings_ > output_.platforms.size()) take_properties(output_.add_platform().properties, row);
       in_devices_ = true;
     } else if (headings_ == 0) {

@@ -58,9 +58,9 @@ DeviceType type_of(std::string_view name) {
   };
   if (has_any({"radeonsi", "RADV"})) return DeviceType::gpu;  // Mesa names an integrated GPU after its CPU
   if (has_any({"FPGA", "Many Integrated Core"})) return DeviceType::accelerator;
-  return has_any({"cpu", "pthread", "basic-", "processor", "Ryzen", "EPYC", "Athlon", "Opteron", "AMD FX",
-                  " APU ", "Xeon", "Core(TM)", "Cortex", "llvmpipe", "SwiftShader", "Oclgrind",
-                  "Basic Render"})
+  return has_any({"cpu",     "pthread",  "basic-", "processor", "Ryzen",       "EPYC",     "Athlon",
+                  "Opteron", "AMD FX",   " APU ",  "Xeon",      "Celeron",     "Pentium",  "Atom(TM)",
+                  "GHz",     "Core(TM)", "Cortex", "llvmpipe",  "SwiftShader", "Oclgrind", "Basic Render"})
              ? DeviceType::cpu
              : DeviceType::gpu;
 }

@@ -198,6 +198,20 @@ TEST_CASE("a file as people save it is the same report, with nothing identifying
   }
 }
 
+TEST_CASE("a driver's banner above its count of devices changes nothing") {
+  const std::string text = sample("clinfo.txt");
+  CHECK(import_report(replaced(text, "Number of devices", "arm_release_ver: g13p0\nNumber of devices")) ==
+        import_report(text));
+}
+
+TEST_CASE("in clpeak's output a processor's name makes a CPU") {
+  for (const char* name :
+       {"Intel(R) Celeron(R) N4020", "Intel(R) Pentium(R) Gold 7505", "Genuine @ 1.10GHz"}) {
+    CHECK(import_report(replaced(sample("clpeak.log"), "Sample GPU", name)).devices[0].type ==
+          DeviceType::cpu);
+  }
+}
+
 TEST_CASE("the id follows what is kept, the maker and model included") {
   const std::string text = sample("clinfo.txt");
   const Report named = import_report(text, {"Maker", " Model 1 "});
