@@ -8,7 +8,7 @@ public final class Allowlist {
   public enum Verdict { PASS, FAIL, UNKNOWN }
 
   private static final String[] DRIVER = {"api", "device", "driver", "device_version"};
-  private static final String[] HOST = {"maker", "model", "os_build", "power_mode"};
+  private static final String[] HOST = {"maker", "model", "os_build", "module", "power_mode"};
 
   /** `self` has the keys of a row. Leave out what does not apply, as the device where there is no OpenCL. */
   public static Verdict verdict(JSONObject list, Map<String, String> self) throws JSONException {

@@ -147,8 +147,11 @@ void name_nvidia(Chip& chip, const Device& device) {
   const bool tegra = product == "Thor" || std::ranges::count(kTegraCodes, product, &Alias::name) != 0;
   chip.name = "NVIDIA " + product;
   chip.desktop = !tegra;
-  // Every module of these two families has the same name.
-  if (product == "Orin" || product == "Xavier") chip.name = family_member(chip.name, "", device).name;
+  // Every module of these two families has the same name. The count of units tells some apart, but a power
+  // mode can halve it, so it serves only where the module is not known.
+  if (product != "Orin" && product != "Xavier") return;
+  chip.name_on_model = chip.name;
+  chip.name = family_member(chip.name, "", device).name;
 }
 
 }  // namespace

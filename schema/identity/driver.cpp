@@ -31,6 +31,11 @@ std::string family_of(const Device& device) {
     if (std::ranges::any_of(texts, [&](auto text) { return mentions(text, family.clue); }))
       return std::string(family.name);
   }
+  // One maker's driver may run on another's processor, as Intel's does on AMD's.
+  if (device.type != DeviceType::gpu && !texts[0].empty()) return tidy(texts[0]);
+  // Mesa's spellings, for a report that does not name its platform.
+  if (mentions(device.name, "(Panfrost)") || device.name.starts_with("zink") || device.name.starts_with("FD"))
+    return "Rusticl";
   const std::string vendor = chip_of(device).vendor;
   if (vendor == "Arm" && device.type == DeviceType::gpu) return "libmali";
   return vendor.empty() ? tidy(texts[0]) : vendor;

@@ -57,6 +57,7 @@ Identity identify(const Host& host, const Device& device) {
   Chip chip = chip_of(device);
   const bool computer = host.kind == HostKind::computer || (host.kind == HostKind::unknown && chip.desktop);
   const std::string model = computer ? "" : model_of(host);
+  if (!model.empty() && !chip.name_on_model.empty()) chip.name = chip.name_on_model;
   const bool gpu = device.type == DeviceType::gpu;
   std::string own = slug(chip.name);
   // A GPU's id leaves its type out, unless it would then read as another type's.

@@ -13,20 +13,23 @@ namespace {
 
 constexpr std::size_t kPartBytes = 32768;
 
-constexpr std::array kColumns{"maker",          "model",    "device",     "api",   "driver",
-                              "device_version", "os_build", "power_mode", "reason"};
+constexpr std::array kColumns{"maker",          "model",    "device", "api",        "driver",
+                              "device_version", "os_build", "module", "power_mode", "reason"};
 using Cells = std::array<std::string_view, kColumns.size()>;
 
 // As the system and the driver spell them, which is what an app can read about itself.
 Cells cells_of(const catalog::Description& d, std::string_view reason) {
   const catalog::Text none;
-  return {(d.model.empty() ? none : d.host_maker).str(),
-          (d.model.empty() ? none : d.host_model).str(),
+  // One carrier board takes several Jetson modules, and one module fits many boards.
+  const bool by_model = !d.model.empty() && d.module.empty();
+  return {(by_model ? d.host_maker : none).str(),
+          (by_model ? d.host_model : none).str(),
           d.name.str(),
           name_of(d.api),
           d.driver.str(),
           d.device_version.str(),
           d.os_build.str(),
+          d.module.str(),
           d.power_mode.str(),
           reason};
 }

@@ -31,36 +31,48 @@ auto weight_of(const Record& record) {
                     record.submitters > 1);
 }
 
+// The last key chooses among a Jetson's power modes.
+auto merit_of(const Record& record) {
+  return std::tuple(weight_of(record), -static_cast<int>(record.tally.support), record.submitters,
+                    record.description().rank, record.figure(*find_workload("fp32"), ""));
+}
+
+bool leads_family(const Record& record, const Record& other) {
+  if (weight_of(record) != weight_of(other)) return weight_of(record) > weight_of(other);
+  const auto age = compare_ages(record.description(), other.description());
+  return age != 0 ? age > 0 : merit_of(record) > merit_of(other);
+}
+
 // The newest of the best-founded drivers in each family; among families, the one that works best.
 const Record* best_driver(const Entry& entry) {
+  const auto end = std::ranges::find_if_not(
+      entry.drivers, [](const RecordPtr& record) { return record->description().has_device(); });
   const Record* best = nullptr;
-  const auto merit = [](const Record& record) {
-    return std::tuple(weight_of(record), -static_cast<int>(record.tally.support), record.submitters,
-                      record.description().rank);
-  };
-  for (auto next = entry.drivers.begin();
-       next != entry.drivers.end() && (*next)->description().has_device();) {
-    const Record* newest = next->get();
-    for (; next != entry.drivers.end() && (*next)->description().has_device() &&
-           same_line((*next)->description(), newest->description());
-         ++next) {
-      if (weight_of(**next) > weight_of(*newest)) newest = next->get();
+  for (auto next = entry.drivers.begin(); next != end;) {
+    const Record* leader = next->get();
+    for (; next != end && (*next)->description().family == leader->description().family; ++next) {
+      if (leads_family(**next, *leader)) leader = next->get();
     }
-    if (!best || merit(*newest) > merit(*best)) best = newest;
+    if (!best || merit_of(*leader) > merit_of(*best)) best = leader;
   }
   return best;
 }
 
 // On a board a missing runtime is a package that was not installed. On Android an update can remove it.
+// A crash that the probe saw is a measurement, so imports alone never displace it.
 bool supersedes(const Record& absence, const Record& driver, const Entry& entry) {
   const Description& d = absence.description();
+  if (d.rank < kProbeRank || entry.outvoted(absence)) return false;
+  const auto probed = [](const RecordPtr& other) {
+    return other->description().has_device() && other->description().rank >= kProbeRank;
+  };
+  if (d.runtime == RuntimeStatus::failed && std::ranges::none_of(entry.drivers, probed)) return true;
   const auto earlier = [&](const RecordPtr& other) {
     const Description& o = other->description();
     return !o.has_device() || o.os_version.empty() || compare_systems(o, d) < 0;
   };
-  return d.on_android() && d.rank >= kProbeRank && !driver.description().os_version.empty() &&
-         !entry.outvoted(absence) && (absence.submitters > 1 || driver.submitters == 1) &&
-         std::ranges::all_of(entry.drivers, earlier);
+  return d.on_android() && !driver.description().os_version.empty() &&
+         (absence.submitters > 1 || driver.submitters == 1) && std::ranges::all_of(entry.drivers, earlier);
 }
 
 const Record* shown_driver(const Entry& entry) {
@@ -109,11 +121,26 @@ void find_regressions(Entry& entry, const WorkloadInfo& workload) {
   }
 }
 
+// A record that names no chip joins the model's entries: all of them, or those of the GPU maker that it
+// names. Where there is none it has the group's own id.
+bool belongs_to(Text id, const Description& d, std::span<const RecordPtr> records) {
+  if (!d.unplaced) return d.entry == id;
+  if (!d.has_device()) return true;
+  bool fits_any = false;
+  for (const RecordPtr& record : records) {
+    const Description& other = record->description();
+    if (other.unplaced || (!d.vendor.empty() && other.vendor != d.vendor)) continue;
+    if (other.entry == id) return true;
+    fits_any = true;
+  }
+  return !fits_any && d.entry == id;
+}
+
 EntryPtr make_entry(Text id, std::span<const RecordPtr> records) {
   auto entry = std::make_shared<Entry>();
   entry->id = id;
   for (const RecordPtr& record : records) {
-    if (record->description().entry != id && !record->description().unplaced) continue;
+    if (!belongs_to(id, record->description(), records)) continue;
     entry->drivers.push_back(record);
     entry->reports += record->counts.reports - record->counts.shared_reports;
     entry->updated = std::max(entry->updated, record->tally.updated);
@@ -172,7 +199,8 @@ std::vector<EntryPtr> entries_of(std::span<const RecordPtr> records) {
   std::vector<Text> ids;
   for (const RecordPtr& record : records) {
     const Description& d = record->description();
-    if (!d.unplaced && std::ranges::count(ids, d.entry) == 0) ids.push_back(d.entry);
+    if (d.has_device() && std::ranges::count(ids, d.entry) == 0 && belongs_to(d.entry, d, records))
+      ids.push_back(d.entry);
   }
   if (ids.empty() && !records.empty()) ids.push_back(records.front()->description().entry);
   std::vector<EntryPtr> entries;

@@ -105,8 +105,9 @@ std::string Record::driver_label() const {
   const Description& d = description();
   if (d.runtime == RuntimeStatus::absent) return fmt::format("no {}", api_title(d.api));
   if (!d.has_device()) return fmt::format("{} fails on start", api_title(d.api));
-  if (d.family.empty() && d.release.empty()) return "unknown driver";
-  return d.family.str() + (d.family.empty() || d.release.empty() ? "" : " ") + d.release.str();
+  std::string label = d.family.str() + (d.family.empty() || d.release.empty() ? "" : " ") + d.release.str();
+  if (label.empty()) label = "unknown driver";
+  return d.power_mode.empty() ? label : fmt::format("{}, power mode {}", label, d.power_mode.str());
 }
 
 void Record::prefetch(std::span<const Rule> rules) const {

@@ -162,6 +162,7 @@ Tally tally(std::span<const Vote> unordered) {
   int loadable = 0;
   std::vector<Endurance> runs;
   for (const Vote* vote : votes) {
+    result.disputed |= vote->description.runtime != result.description.runtime;
     if (vote->app_loadable) loadable += *vote->app_loadable ? 1 : -1;
     if (vote->sustained) runs.push_back(*vote->sustained);
     result.updated = std::max(result.updated, vote->received);

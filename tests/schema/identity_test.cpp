@@ -130,6 +130,14 @@ TEST_CASE("a driver's family and version come from where that driver keeps them"
   CHECK(driver_of(adreno).version == "E031.29.00.01");
 }
 
+TEST_CASE("a driver is not named after the chip's maker when it is another's") {
+  CHECK(driver_of(gpu("Mali-G610 (Panfrost)")).family == "Rusticl");
+  CHECK(driver_of(gpu("FD650")).family == "Rusticl");
+  Device ryzen = gpu("AMD Ryzen 7 5800HS", {{"CL_PLATFORM_NAME", "Intel(R) OpenCL"}});
+  ryzen.type = DeviceType::cpu;
+  CHECK(driver_of(ryzen).family == "Intel OpenCL");
+}
+
 TEST_CASE("versions are ordered by number, not as text") {
   const std::vector<std::vector<std::string_view>> rising = {
       {"0.9", "0.12-pre", "0.12", "0.12.1", "1.3", "99999999999999999999999"},

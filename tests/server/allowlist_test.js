@@ -81,6 +81,18 @@ test("a model with two GPUs is listed once for a build that has no runtime", asy
   assert.equal((await registry.api("allowlist")).fail.length, 1);
 });
 
+test("two Jetson modules on one carrier board are told apart", async (t) => {
+  const registry = await serve(t);
+  const jetson = (module, results) =>
+    report({ host: { ...board("Carrier"), module, power_mode: "15W" }, api: "cuda", name: "Orin", results });
+  await registry.submitEach(jetson("Jetson Orin NX 16GB", core), jetson("Jetson Orin Nano 8GB", wrongMedian));
+  const { pass, fail } = await registry.api("allowlist", { require });
+  assert.deepEqual(pass, [
+    { api: "cuda", device: "Orin", driver: "1.0", module: "Jetson Orin NX 16GB", power_mode: "15W" },
+  ]);
+  assert.equal(fail[0].module, "Jetson Orin Nano 8GB");
+});
+
 test("CSV has a line for each row, and nothing that a spreadsheet would run", async (t) => {
   const registry = await serve(t);
   const host = { kind: "board", maker: "=1+1", model: ' @SUM(A1),"x"\r\n-2' };
@@ -88,8 +100,8 @@ test("CSV has a line for each row, and nothing that a spreadsheet would run", as
   const { text, headers } = await registry.get("/api/v1/allowlist", { format: "csv" });
   assert.equal(headers["content-type"], "text/csv; charset=utf-8");
   assert.deepEqual(text.split("\r\n"), [
-    "verdict,maker,model,device,api,driver,device_version,os_build,power_mode,reason",
-    `pass,'=1+1,"' @SUM(A1),""x""  -2","'+G;=2",opencl,' -1,,,,`,
+    "verdict,maker,model,device,api,driver,device_version,os_build,module,power_mode,reason",
+    `pass,'=1+1,"' @SUM(A1),""x""  -2","'+G;=2",opencl,' -1,,,,,`,
     "",
   ]);
 });

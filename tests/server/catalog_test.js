@@ -1,5 +1,6 @@
 // From reports to entries: support levels, votes, drivers and identity.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
 
 import { sample, serve } from "./registry.js";
@@ -68,6 +69,13 @@ describe("support", () => {
   });
 });
 
+test("the manual's example of a report is accepted", async (t) => {
+  const registry = await serve(t);
+  const manual = readFileSync(new URL("../../docs/report.md", import.meta.url), "utf8");
+  await registry.submit(/```json\n([^`]+)/.exec(manual)[1]);
+  assert.equal((await registry.onlyDevice()).figures.median3, 900);
+});
+
 describe("votes", () => {
   test("a figure is the median of the votes, with their count and spread", async (t) => {
     const registry = await serve(t);
@@ -104,6 +112,7 @@ describe("votes", () => {
     assert.deepEqual(pick(resultOf(entry, "fp32"), "status", "value", "disputed"), ["unknown", null, true]);
     assert.equal(entry.support, "claimed");
     assert.equal((await registry.api("devices", { require: "fp32=ok" })).items[0].verdict, "unknown");
+    assert.match((await registry.get(`/devices/${entry.id}`)).text, /a tie counts as unchecked/);
   });
 
   test("failures of different kinds count together", async (t) => {
@@ -209,6 +218,34 @@ describe("drivers", () => {
     assert.equal((await registry.api("regressions")).total, 0);
   });
 
+  test("a Jetson is one entry in every power mode, and shows its newest driver in the fastest", async (t) => {
+    const registry = await serve(t);
+    const jetson = (power_mode, compute_units, driver, fp32) =>
+      withFp32(fp32, {
+        host: { kind: "board", module: "Jetson Orin NX 16GB", power_mode },
+        api: "cuda",
+        name: "Orin",
+        compute_units,
+        driver,
+      });
+    await registry.submitEach(jetson("10W", 4, "11.4", 400), jetson("MAXN", 8, "11.4", 1800));
+    const shown = async () => pick(await registry.onlyDevice(), "driver", "support");
+    assert.deepEqual(await shown(), ["CUDA 11.4, power mode MAXN", "verified"]);
+    await registry.submitEach(jetson("15W", 4, "12.2", "wrong"));
+    assert.deepEqual(await shown(), ["CUDA 12.2, power mode 15W", "partial"]);
+  });
+
+  test("an import does not displace a crash on start, and a run that works does", async (t) => {
+    const registry = await serve(t);
+    const host = { maker: "Radxa", model: "ROCK 5B" };
+    await registry.submitEach(report({ runtime: "failed" }), report({ host, tool: "clinfo" }));
+    assert.deepEqual(pick(await registry.onlyDevice(), "support", "disputed"), ["broken", false]);
+    await registry.submitEach(report({ runtime: "failed" }), report({ runtime: "absent" }));
+    assert.deepEqual(pick(await registry.onlyDevice(), "support", "disputed"), ["broken", true]);
+    await registry.submitEach(report());
+    assert.equal((await registry.onlyDevice()).support, "verified");
+  });
+
   test("a regression fails, or is slower beyond the spread, on a later driver of the same family", async (t) => {
     const registry = await serve(t);
     const noisy = (value) => ({ value, noise: 0.2 });
@@ -260,6 +297,23 @@ describe("identity", () => {
       report({ host: phone(), name: "Mali-G78" }),
     );
     assert.equal((await registry.api("devices")).total, 8);
+  });
+
+  test("an Adreno of no stated generation joins its model's Adreno, and never its Mali", async (t) => {
+    const registry = await serve(t);
+    const onPhone = (name, fields) => report({ host: phone(), name, ...fields });
+    const entries = async () => (await registry.api("devices")).items.map((d) => pick(d, "chip", "support", "reports"));
+    await registry.submitEach(onPhone("Mali-T880", { results: { fp32: "wrong" } }), onPhone("QUALCOMM Adreno(TM)"));
+    assert.deepEqual(await entries(), [
+      ["Mali-T880", "broken", 1],
+      ["Adreno (OpenCL 3.x)", "verified", 1],
+    ]);
+    await registry.submitEach(onPhone("Adreno (TM) 530", { driver: "2.0" }));
+    assert.deepEqual(await entries(), [
+      ["Adreno 530", "verified", 2],
+      ["Mali-T880", "broken", 1],
+    ]);
+    await registry.assertEqualsRebuild();
   });
 
   test("a GPU that is named like a CPU's entry does not take its place", async (t) => {
