@@ -38,12 +38,7 @@ Row::Row(EntryPtr from)
       pairs(letter_pairs(entry->search_text)),
       updated(entry->updated),
       reports(static_cast<std::int32_t>(entry->reports)),
-      id(entry->id),
-      vendor(entry->identity->vendor),
-      api(static_cast<std::uint8_t>(entry->identity->api)),
-      kind(static_cast<std::uint8_t>(entry->identity->kind)),
-      type(static_cast<std::uint8_t>(entry->identity->type)),
-      support(static_cast<std::uint8_t>(shown->tally.support)) {}
+      id(entry->id) {}
 
 int Distribution::bin_of(double figure) {
   return static_cast<int>(
@@ -92,7 +87,11 @@ void Index::count(const Entry& entry, int step) {
   }
 }
 
-void Index::set_figures(std::size_t place) {
+void Index::set_columns(std::size_t place) {
+  const Description& identity = *rows_[place].entry->identity;
+  const auto number = [](auto enumerator) { return static_cast<std::uint8_t>(enumerator); };
+  labels_[place] = {identity.vendor, number(identity.api), number(identity.kind), number(identity.type),
+                    number(rows_[place].shown->tally.support)};
   for (std::size_t i = 0; i < kWorkloads.size(); ++i) {
     const auto& outcome = rows_[place].shown->tally.outcomes[i];
     figures_[i][place] = outcome ? outcome->median : Decimal();
@@ -110,6 +109,7 @@ void Index::update(std::span<const EntryPtr> old_entries, std::vector<EntryPtr> 
   }
   if (!gone.empty()) {
     erase_marked(rows_, gone);
+    erase_marked(labels_, gone);
     for (auto& column : figures_) erase_marked(column, gone);
   }
 
@@ -122,12 +122,13 @@ void Index::update(std::span<const EntryPtr> old_entries, std::vector<EntryPtr> 
   }
   if (!gaps.empty()) {
     open_gaps(rows_, gaps, Row(new_entries.front()));
+    open_gaps(labels_, gaps, Labels());
     for (auto& column : figures_) open_gaps(column, gaps, Decimal());
   }
   for (std::size_t i = 0; i < places.size(); ++i) {
     count(*new_entries[i], 1);
     rows_[places[i]] = Row(std::move(new_entries[i]));
-    set_figures(places[i]);
+    set_columns(places[i]);
   }
 }
 

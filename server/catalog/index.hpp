@@ -20,8 +20,12 @@ struct Row {
   std::int64_t updated;
   std::int32_t reports;
   Text id;
+};
+
+// What every list reads of every entry, and so is kept small.
+struct Labels {
   Text vendor;
-  std::uint8_t api, kind, type, support;  // enumerators
+  std::uint8_t api = 0, kind = 0, type = 0, support = 0;  // enumerators
 };
 
 // How many entries have each figure of one workload, in steps of about 7%.
@@ -51,6 +55,7 @@ class Index {
   void update(std::span<const EntryPtr> old_entries, std::vector<EntryPtr> new_entries);
 
   std::span<const Row> rows() const { return rows_; }
+  std::span<const Labels> labels() const { return labels_; }
   // The place of the first row whose id is not before `id`.
   std::size_t place_of(std::string_view id) const;
   // A model that was listed without its GPU keeps that address once the GPU is known.
@@ -66,9 +71,10 @@ class Index {
 
  private:
   void count(const Entry& entry, int step);
-  void set_figures(std::size_t place);
+  void set_columns(std::size_t place);
 
   std::vector<Row> rows_;
+  std::vector<Labels> labels_;
   PerWorkload<std::vector<Decimal>> figures_;
   PerWorkload<Distribution> distributions_;
 };

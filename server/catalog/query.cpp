@@ -2,6 +2,7 @@
 #include "server/catalog/query.hpp"
 
 #include <limits>
+#include <numeric>
 #include <unordered_map>
 
 namespace gpucensus::catalog {
@@ -20,11 +21,19 @@ class Search {
     }
   }
 
-  bool finds(const Row& row) const {
-    if (words_.empty()) return true;
-    return (row.pairs & pairs_) == pairs_ && std::ranges::all_of(words_, [&](const std::string& word) {
-             return row.entry->search_text.find(word) != std::string::npos;
-           });
+  // Pairs come first, in a pass of their own, so that the texts of the rest can be fetched together.
+  std::vector<std::uint32_t> places_in(std::span<const Row> rows) const {
+    std::vector<std::uint32_t> places(rows.size());
+    std::iota(places.begin(), places.end(), 0);
+    if (words_.empty()) return places;
+    std::erase_if(places, [&](std::uint32_t place) { return (rows[place].pairs & pairs_) != pairs_; });
+    for (const std::uint32_t place : places) __builtin_prefetch(rows[place].entry->search_text.data());
+    for (const std::string& word : words_) {
+      std::erase_if(places, [&](std::uint32_t place) {
+        return rows[place].entry->search_text.find(word) == std::string::npos;
+      });
+    }
+    return places;
   }
 
  private:
@@ -68,7 +77,7 @@ class Vendors {
  private:
   std::vector<std::string> wanted_;
   std::unordered_map<Text, Vendor> all_;
-  std::array<Vendor*, 251> recent_{};
+  std::array<Vendor*, 1024> recent_{};
 };
 
 // Lower comes first. An entry without the figure comes last in either direction.
@@ -79,9 +88,9 @@ double key_of(const Index& index, std::size_t place, const Order& order, Verdict
     case Order::Key::name:
       return 0;
     case Order::Key::support:
-      return sign * row.support;
+      return sign * index.labels()[place].support;
     case Order::Key::verdict:
-      return sign * (static_cast<int>(verdict) * 8 + row.support);
+      return sign * (static_cast<int>(verdict) * 8 + index.labels()[place].support);
     case Order::Key::reports:
       return -sign * row.reports;
     case Order::Key::updated:
@@ -111,13 +120,11 @@ Selection select(const Index& index, const Filter& filter, const Order& order, s
 
   Selection selection;
   Facets& facets = selection.facets;
-  const Search search(filter.search);
   Vendors vendors(filter.vendors);
   std::vector<Rank> best;  // once it has `limit` items, a heap with the worst on top
-  for (std::size_t place = 0; place < rows.size(); ++place) {
-    const Row& row = rows[place];
-    if (!search.finds(row) || (filter.with_figure && index.figures(*filter.with_figure)[place] == Decimal()))
-      continue;
+  for (const std::size_t place : Search(filter.search).places_in(rows)) {
+    if (filter.with_figure && index.figures(*filter.with_figure)[place] == Decimal()) continue;
+    const Labels row = index.labels()[place];
     Vendors::Vendor& vendor = vendors[row.vendor];
     const int api = !filter.apis.allows(row.api), kind = !filter.kinds.allows(row.kind),
               type = !filter.types.allows(row.type), support = !filter.supports.allows(row.support),
@@ -127,7 +134,7 @@ Selection select(const Index& index, const Filter& filter, const Order& order, s
     if (!filter.rules.empty()) {
       if (misses > 1) continue;
       rows[std::min(place + Record::kPrefetchAhead, rows.size() - 1)].shown->prefetch(filter.rules);
-      verdict = row.shown->verdict(filter.rules);
+      verdict = rows[place].shown->verdict(filter.rules);
       facets.verdicts[static_cast<std::size_t>(verdict)] += misses == 0;
       if (!filter.verdicts.allows(verdict)) continue;
     }
