@@ -130,6 +130,8 @@ def clpeak_figures(log: str) -> Figures:
 
 def beside_clpeak(probe: list[str], clpeak: list[str], folder: str) -> None:
     log, their_time = timed(clpeak, f"{folder}/clpeak")
+    if not any(clpeak_figures(log).values()):
+        raise SystemExit(f"clpeak measured nothing:\n{log}")
     report, peaks_time = timed([*probe, "--only", "memory,compute,latency"], f"{folder}/peaks")
     ours = figures_of(report)
     print(f"\n{'':11}{'ours':>12}{'clpeak':>12}{'ratio':>8}")
