@@ -211,8 +211,12 @@ std::vector<EntryPtr> entries_of(std::span<const RecordPtr> records) {
 
 std::string searchable(std::string_view text) {
   std::string result;
+  bool gap = false;
   for (const char c : text) {
-    if (naming::is_letter(c) || naming::is_digit(c) || !naming::is_ascii(c)) result += naming::lower(c);
+    const bool kept = naming::is_letter(c) || naming::is_digit(c) || !naming::is_ascii(c);
+    if (gap && naming::is_digit(c) && !result.empty() && naming::is_digit(result.back())) result += '.';
+    if (kept) result += naming::lower(c);
+    gap = !kept;
   }
   return result;
 }

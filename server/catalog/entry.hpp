@@ -39,7 +39,8 @@ bool in_history_order(const RecordPtr& a, const RecordPtr& b);
 // The entries of one group (schema/identity/identity.hpp), from its records in history order.
 std::vector<EntryPtr> entries_of(std::span<const RecordPtr> records);
 
-// Letters and digits alone, in lower case, so that "sm g991" and "SM-G991" search alike.
+// Letters and digits alone, in lower case, so that "sm g991" and "SM-G991" search alike. A dot keeps
+// two numbers apart.
 std::string searchable(std::string_view text);
 
 }  // namespace gpucensus::catalog

@@ -5,8 +5,18 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "schema/identity/text.hpp"
+
 namespace gpucensus::catalog {
 namespace {
+
+// A number is not found at the end of a longer one: "adreno 650" is no SM8650.
+bool has_word(std::string_view text, std::string_view word) {
+  for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    if (at == 0 || !naming::is_digit(word[0]) || !naming::is_digit(text[at - 1])) return true;
+  }
+  return false;
+}
 
 class Search {
  public:
@@ -29,9 +39,8 @@ class Search {
     std::erase_if(places, [&](std::uint32_t place) { return (rows[place].pairs & pairs_) != pairs_; });
     for (const std::uint32_t place : places) __builtin_prefetch(rows[place].entry->search_text.data());
     for (const std::string& word : words_) {
-      std::erase_if(places, [&](std::uint32_t place) {
-        return rows[place].entry->search_text.find(word) == std::string::npos;
-      });
+      std::erase_if(places,
+                    [&](std::uint32_t place) { return !has_word(rows[place].entry->search_text, word); });
     }
     return places;
   }

@@ -185,6 +185,18 @@ test("a registry of six devices", async (t) => {
   });
 });
 
+test("a number is not found inside a longer one", async (t) => {
+  const registry = await serve(t);
+  await registry.submitEach(
+    report({ host: phone({ model: "A", soc: "SM8250" }), name: "FD650" }),
+    report({ host: phone({ model: "B", soc: "SM8650" }), name: "FD750" }),
+    report({ host: computer, name: "NVIDIA H100 80GB" }),
+  );
+  assert.equal((await registry.onlyDevice({ q: "adreno 650" })).chip, "Adreno 650");
+  assert.equal((await registry.onlyDevice({ q: "8650" })).chip, "Adreno 750");
+  for (const q of ["h100 80gb", "H100-80GB"]) assert.deepEqual(await registry.names({ q }), ["NVIDIA H100 80GB"]);
+});
+
 test("a cursor holds when entries come and go, its own included", async (t) => {
   const registry = await serve(t);
   const add = (model) => registry.submit(report({ host: board(model) }));
