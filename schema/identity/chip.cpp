@@ -64,7 +64,7 @@ std::string_view resolve(std::span<const Alias> aliases, std::string_view spelli
 std::string vendor_of(std::string_view name, std::string_view claimed) {
   for (const std::string_view text : {name, claimed}) {
     for (const Alias& vendor : kVendors) {
-      if (mentions(text, vendor.spelling)) return std::string(vendor.name);
+      if (contains_ignoring_case(text, vendor.spelling)) return std::string(vendor.name);
     }
   }
   return lower(claimed) == "arm" ? "Arm" : tidy(claimed);

@@ -28,13 +28,14 @@ std::string family_of(const Device& device) {
   const std::string_view texts[] = {text_property(device.properties, "CL_PLATFORM_NAME"), device.library,
                                     device.driver};
   for (const Family& family : kFamilies) {
-    if (std::ranges::any_of(texts, [&](auto text) { return mentions(text, family.clue); }))
+    if (std::ranges::any_of(texts, [&](auto text) { return contains_ignoring_case(text, family.clue); }))
       return std::string(family.name);
   }
   // One maker's driver may run on another's processor, as Intel's does on AMD's.
   if (device.type != DeviceType::gpu && !texts[0].empty()) return tidy(texts[0]);
   // Mesa's spellings, for a report that does not name its platform.
-  if (mentions(device.name, "(Panfrost)") || device.name.starts_with("zink") || device.name.starts_with("FD"))
+  if (contains_ignoring_case(device.name, "(Panfrost)") || device.name.starts_with("zink") ||
+      device.name.starts_with("FD"))
     return "Rusticl";
   const std::string vendor = chip_of(device).vendor;
   if (vendor == "Arm" && device.type == DeviceType::gpu) return "libmali";

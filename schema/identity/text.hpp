@@ -5,10 +5,13 @@
 #include <string>
 #include <string_view>
 
+#include "schema/text.hpp"
+
 namespace gpucensus::naming {
 
+using gpucensus::lower;
+
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
-constexpr char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 constexpr bool is_letter(char c) { return lower(c) >= 'a' && lower(c) <= 'z'; }
 constexpr bool is_ascii(char c) { return (c & 0x80) == 0; }
 
@@ -18,12 +21,9 @@ inline std::string lower(std::string_view text) {
   return result;
 }
 
-// These two ignore case.
-inline bool mentions(std::string_view text, std::string_view part) {
-  return !std::ranges::search(text, part, [](char a, char b) { return lower(a) == lower(b); }).empty();
-}
+// Ignores case.
 inline bool begins(std::string_view text, std::string_view part) {
-  return mentions(text.substr(0, part.size()), part);
+  return equal_ignoring_case(text.substr(0, part.size()), part);
 }
 
 // The word that follows `marker`, or nothing.

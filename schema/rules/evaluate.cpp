@@ -91,12 +91,25 @@ struct Comparison {
   Verdict found(bool is_found) const { return verdict(is_found != (term.op == Operator::not_equal)); }
 };
 
+// A CUDA driver is known by its release (535.54) or else by its CUDA version (12.2), and the two do not
+// compare.
+bool counts_otherwise(const Term& term, const Evidence& evidence) {
+  constexpr std::uint64_t kFirstRelease = 100;
+  const auto* wanted = std::get_if<Term::Version>(&term.value);
+  if (term.field != Field::driver || !wanted || evidence.field(Field::api) != Fact(name_of(Api::cuda)))
+    return false;
+  const std::vector<std::uint64_t> numbers =
+      integers_in(std::get<std::string_view>(evidence.field(Field::driver)));
+  return !numbers.empty() && (numbers[0] < kFirstRelease) != (wanted->front() < kFirstRelease);
+}
+
 Verdict evaluate_unnegated(const Term& term, const Evidence& evidence) {
   const Comparison compare{term};
   switch (term.subject) {
     case Term::Subject::field: {
       const Fact fact = evidence.field(term.field);
-      return is_known(fact) ? std::visit(compare, fact) : Verdict::unknown;
+      return is_known(fact) && !counts_otherwise(term, evidence) ? std::visit(compare, fact)
+                                                                 : Verdict::unknown;
     }
     case Term::Subject::extension: {
       if (is_of_another_api(term, evidence)) return Verdict::no;

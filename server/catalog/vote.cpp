@@ -122,15 +122,15 @@ bool shows_no_gpu(const Report& report, const Runtime& runtime) {
   const auto opencl_probed = [](const Runtime& other) {
     return other.api == Api::opencl && other.status != RuntimeStatus::not_probed;
   };
-  return naming::mentions(host, "nvidia") || naming::mentions(host, "jetson") ||
-         naming::mentions(host, "tegra") || std::ranges::none_of(report.runtimes, opencl_probed);
+  return contains_ignoring_case(host, "nvidia") || contains_ignoring_case(host, "jetson") ||
+         contains_ignoring_case(host, "tegra") || std::ranges::none_of(report.runtimes, opencl_probed);
 }
 
 char rank_of(const std::optional<Ballot>& ballot) { return !ballot ? 0 : ballot->current ? 2 : 1; }
 
 }  // namespace
 
-bool Description::on_android() const { return naming::mentions(os.str(), "android"); }
+bool Description::on_android() const { return contains_ignoring_case(os.str(), "android"); }
 
 bool Vote::measured() const {
   return std::ranges::any_of(ballots, [](const auto& ballot) { return ballot.has_value(); });

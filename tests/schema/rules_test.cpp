@@ -275,3 +275,13 @@ TEST_CASE("the shipped profiles parse and are found by id") {
   CHECK(judge(shipped_profile("cuda-7.5").require, phone()) == "no [Mali-G610] api=cuda: api is opencl");
   CHECK_THROWS_WITH_AS(shipped_profile("cuda"), doctest::Contains("realtime-1080p"), InvalidRule);
 }
+
+TEST_CASE("a CUDA version says nothing of a driver's release, nor the other way round") {
+  const auto with_driver = [](const char* driver) {
+    return Report{.devices = {{.api = Api::cuda, .driver = driver}}};
+  };
+  CHECK(verdict_on("driver>=535", with_driver("12.2")) == "unknown");
+  CHECK(verdict_on("driver>=12", with_driver("470.82")) == "unknown");
+  CHECK(verdict_on("driver>=535", with_driver("470.82")) == "no");
+  CHECK(verdict_on("driver>=12", with_driver("12.2")) == "yes");
+}
