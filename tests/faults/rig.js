@@ -53,8 +53,8 @@ export async function until(holds, what) {
 export function assertTrueAndPrivate(report, home) {
   assert.equal(schemaFault(report), "");
   const text = JSON.stringify({ ...report, id: "" });
-  // A machine may be called after its distribution, whose name a report does hold.
-  const names = [USER, userInfo().username, hostname()].filter((name) => !/^(debian|ubuntu|linux)$/i.test(name));
+  // A machine may be called after its distribution, and an account "user": a report does hold those words.
+  const names = [USER, userInfo().username, hostname()].filter((name) => !/^(debian|ubuntu|linux|user)$/i.test(name));
   const words = new Set(text.split(/[^\w.-]+/));
   for (const name of names) assert.ok(!words.has(name), `the report names ${name}`);
   for (const secret of [home, `${homedir()}/`, UUID, UUID.replaceAll("-", "")]) {
