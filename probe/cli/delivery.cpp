@@ -1,34 +1,58 @@
 // Saves, prints and submits a report.
 #include "probe/cli/delivery.hpp"
 
+#include <csignal>
+#include <system_error>
+
 #include "probe/cli/files.hpp"
 #include "probe/cli/submission.hpp"
 
 namespace gpucensus {
+namespace {
+
+bool is_kept(const Delivery& delivery) { return delivery.output || delivery.registry; }
+
+}  // namespace
 
 void add_delivery_options(std::vector<Option>& options, Delivery& delivery) {
   options.push_back({"--json", "", "Print the report as JSON", set(delivery.json)});
-  options.push_back({"-o,--output", "FILE", "Also save the report, as JSON", store(delivery.output)});
+  options.push_back({"-o,--output", "FILE", "Also save the report, as JSON; - means --json",
+                     [&delivery](const std::string& path) {
+                       if (path.empty()) throw UsageError("-o takes a file's name");
+                       if (path == "-") {
+                         delivery.json = true;
+                       } else {
+                         delivery.output = path;
+                       }
+                     }});
   options.push_back(registry_option("--submit", "Also send the report to this registry, which publishes it",
                                     delivery.registry));
 }
 
+void prepare(const Delivery& delivery) {
+  if (is_kept(delivery)) std::signal(SIGPIPE, SIG_IGN);
+}
+
 int deliver(const Report& report, const Delivery& delivery, Listing listing, std::size_t first_number) {
   int code = 0;
-  const auto attempt = [&](const std::function<void()>& part) {
-    try {
-      part();
-    } catch (const std::runtime_error& error) {
+  std::optional<std::string> saved = delivery.output;
+  try {
+    if (saved) write_file(*saved, report_text(report));
+  } catch (const std::system_error& error) {
+    tell(error.what());
+    code = 1;
+    saved = save_copy(report);
+    if (saved) tell("the report was saved as " + *saved + " instead");
+  }
+  try {
+    print(delivery.json ? report_text(report)
+                        : format_report(report, listing, Palette(stdout), first_number));
+  } catch (const std::system_error& error) {
+    if (error.code() != std::errc::broken_pipe || !is_kept(delivery)) {
       tell(error.what());
       code = 1;
     }
-  };
-  if (delivery.output) attempt([&] { write_file(*delivery.output, report_text(report)); });
-  const std::optional<std::string> saved = code == 0 ? delivery.output : std::nullopt;
-  attempt([&] {
-    print(delivery.json ? report_text(report)
-                        : format_report(report, listing, Palette(stdout), first_number));
-  });
+  }
   if (delivery.registry) {
     const auto receipt = submit_or_keep(report, *delivery.registry, saved);
     if (!receipt) return 1;

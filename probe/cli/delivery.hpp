@@ -18,6 +18,9 @@ struct Delivery {
 // Adds --json, -o and --submit.
 void add_delivery_options(std::vector<Option>& options, Delivery& delivery);
 
+// Before the survey. A report that is to be saved or sent then outlives a reader that leaves, such as `head`.
+void prepare(const Delivery& delivery);
+
 // Does all that was asked even if one part fails, and gives the exit code.
 int deliver(const Report& report, const Delivery& delivery, Listing listing, std::size_t first_number = 0);
 

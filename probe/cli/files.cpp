@@ -9,6 +9,7 @@
 #include <memory>
 #include <system_error>
 
+#include "probe/submit/delete_tokens.hpp"
 #include "schema/report_json.hpp"
 
 namespace gpucensus {
@@ -61,6 +62,21 @@ Report read_report(const std::string& path) {
   } catch (const InvalidReport& fault) {
     throw std::runtime_error(fmt::format("{} is not a valid report: {}", path, fault.what()));
   }
+}
+
+std::optional<std::string> save_copy(const Report& report) {
+  namespace fs = std::filesystem;
+  for (const auto folder : {+[] { return fs::current_path(); }, state_folder}) {
+    try {
+      std::string path = folder() / fmt::format("gpucensus-{}.json", report.id);
+      if (fs::exists(path)) continue;
+      write_file(path, report_text(report));
+      return path;
+    } catch (const std::system_error&) {
+      continue;
+    }
+  }
+  return {};
 }
 
 std::string report_text(const Report& report) { return write_json(report, Layout::indented) + '\n'; }

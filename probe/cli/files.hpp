@@ -1,6 +1,7 @@
 // The files that commands read and write. Errors name the file and the cause.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -18,5 +19,8 @@ Report read_report(const std::string& path);
 
 // A report as commands print and save it.
 std::string report_text(const Report& report);
+
+// Saves it in the current folder, where people look first, or else in the state folder. Gives the file.
+std::optional<std::string> save_copy(const Report& report);
 
 }  // namespace gpucensus

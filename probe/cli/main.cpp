@@ -1,4 +1,7 @@
 // Parses the command line and runs one command.
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <iostream>
@@ -22,6 +25,13 @@ namespace {
 
 constexpr int kFailed = 1;
 constexpr int kUsage = 2;
+
+// A worker's channel would take the number of a closed stream, and what is printed would land in it.
+void hold_standard_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+}
 
 void declare(CLI::App& parser, const Option& option) {
   const bool positional = !option.names.starts_with('-');
@@ -75,6 +85,7 @@ int dispatch(std::vector<std::string> words) {
 }  // namespace gpucensus
 
 int main(int count, char** words) {
+  gpucensus::hold_standard_streams();
   try {
     return gpucensus::dispatch({words + 1, words + count});
   } catch (const std::exception& error) {

@@ -90,6 +90,7 @@ std::string format_side_by_side(const std::vector<Report>& reports, const Survey
 
 // One machine's failure costs the others nothing.
 int run_remotely(const Links& links, const RemoteRun& run, bool is_group) {
+  prepare(run.delivery);
   std::vector<std::future<Report>> outcomes = survey_each(links, run.job);
   std::vector<Report> reports;
   int code = 0;

@@ -4,8 +4,19 @@
 #include "probe/cli/delivery.hpp"
 #include "probe/cli/progress.hpp"
 #include "probe/cli/survey_options.hpp"
+#include "probe/cli/terminal.hpp"
 
 namespace gpucensus {
+namespace {
+
+void tell_of_missing_curves(const Report& report) {
+  for (const Device& device : report.devices) {
+    if (!device.sustained)
+      tell("--sustain gave no curve on " + device.name + ": no rate was measured under load");
+  }
+}
+
+}  // namespace
 
 Command run_command() {
   struct State {
@@ -16,10 +27,12 @@ Command run_command() {
   std::vector<Option> options = survey_options(state->survey);
   add_delivery_options(options, state->delivery);
   return {"run", "Check and time every workload on every device", options, [state] {
+            prepare(state->delivery);
             const Report report = [&] {
               const ProgressLine progress;
               return survey(state->survey, std::cref(progress));
             }();
+            if (state->survey.sustain) tell_of_missing_curves(report);
             return deliver(report, state->delivery, Listing::results,
                            state->survey.devices.number.value_or(0));
           }};

@@ -8,7 +8,6 @@
 #include "probe/cli/files.hpp"
 #include "probe/cli/terminal.hpp"
 #include "probe/host/shell.hpp"
-#include "probe/submit/delete_tokens.hpp"
 
 namespace gpucensus {
 namespace {
@@ -19,21 +18,6 @@ namespace fs = std::filesystem;
 bool is_lasting(const std::string& file) {
   std::error_code ignored;
   return file != "-" && !file.starts_with("/dev/") && fs::is_regular_file(file, ignored);
-}
-
-// In the current folder, where people look first, or else in the state folder.
-std::optional<std::string> save_copy(const Report& report) {
-  for (const auto folder : {+[] { return fs::current_path(); }, state_folder}) {
-    try {
-      std::string path = folder() / fmt::format("gpucensus-{}.json", report.id);
-      if (fs::exists(path)) continue;
-      write_file(path, report_text(report));
-      return path;
-    } catch (const std::system_error&) {
-      continue;
-    }
-  }
-  return {};
 }
 
 }  // namespace

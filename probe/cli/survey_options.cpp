@@ -19,6 +19,13 @@ std::optional<std::size_t> parse_count(std::string_view text) {
   return count;
 }
 
+// A latency is no load to sustain, so fp32 joins where nothing else was chosen.
+void include_a_load(SurveyOptions& options) {
+  const auto is_rate = [](const WorkloadInfo* workload) { return higher_is_better(workload->unit); };
+  if (options.sustain && std::ranges::none_of(options.workloads, is_rate))
+    options.workloads.insert(options.workloads.begin(), find_workload("fp32"));
+}
+
 }  // namespace
 
 std::vector<const WorkloadInfo*> parse_workloads(const std::string& names) {
@@ -82,12 +89,18 @@ std::vector<Option> device_options(SurveyOptions& options) {
 std::vector<Option> survey_options(SurveyOptions& options) {
   for (const WorkloadInfo& workload : kWorkloads) options.workloads.push_back(&workload);
   std::vector<Option> all = device_options(options);
-  all.push_back({"--only", "NAME,GROUP,...", "Run these workloads and groups alone",
-                 [&](const std::string& names) { options.workloads = parse_workloads(names); }});
+  all.push_back(
+      {"--only", "NAME,GROUP,...", "Run these workloads and groups alone", [&](const std::string& names) {
+         options.workloads = parse_workloads(names);
+         include_a_load(options);
+       }});
   all.push_back({"--size", "WxH", "Time image workloads at this size, not one fitted to the device",
                  [&](const std::string& text) { options.image_size = parse_size(text); }});
   all.push_back({"--sustain", "SECONDS", "Then keep each device loaded for this long, to see if it throttles",
-                 [&](const std::string& text) { options.sustain = parse_seconds("--sustain", text); }});
+                 [&](const std::string& text) {
+                   options.sustain = parse_seconds("--sustain", text);
+                   include_a_load(options);
+                 }});
   return all;
 }
 

@@ -59,6 +59,11 @@ Seconds time_with_transfers(Workbench& bench, const Problem& job, const Variant&
 
 void add_job_figures(Workbench& bench, const Plan& plan, const Tuned& tuned, double rate, Result& result) {
   const Problem job = plan.load_job();
+  if (plan.load_image && bench.settings().image_size) {
+    // The rate at a tiny --size is that of launching, and tells nothing of a frame.
+    const Problem small = plan.load(plan.check_amount);
+    rate = std::max(rate, small.work / rough_time(bench, [&] { small.launch(tuned.variant); }).count());
+  }
   if (Seconds(job.work / rate) > 2 * kLongestLaunch) {
     add_detail(result,
                fmt::format("shortened: {} would take too long for one launch, and was not timed", job.size));
@@ -121,6 +126,7 @@ Tuned tune(Workbench& bench, const Plan& plan) {
   });
   for (std::size_t i = 0; i < plan.variants.size(); ++i) {
     if (plan.variants[i].metric.empty() || !found.times[i]) continue;
+    if (i != found.best) check(bench, tuned.problem, plan.variants[i]);  // its rate is reported too
     double& rate = tuned.rates[plan.variants[i].metric];
     rate = std::max(rate, tuned.problem.work / found.times[i]->count());
   }
@@ -161,6 +167,7 @@ Result measure(Workbench& bench, const WorkloadInfo& workload, const Plan& plan)
   result.timer = estimate.timer;
   result.variant = tuned.variant.name();
   result.size = tuned.problem.size;
+  if (plan.load_image && bench.settings().image_size) add_detail(result, "timed at --size " + result.size);
   if (tuned.fit.shortened)
     add_detail(result,
                "shortened: timed at " + result.size + ", the most that fits the device's pace and memory");

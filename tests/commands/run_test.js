@@ -5,7 +5,7 @@ import { join } from "node:path";
 import test from "node:test";
 
 import { schemaFault } from "../schema/report_schema.js";
-import { sandbox } from "./sandbox.js";
+import { probe, sandbox } from "./sandbox.js";
 
 const pocl = (report) => report.devices.find((device) => device.type === "cpu");
 
@@ -65,7 +65,25 @@ test("usage errors exit 2 and name the cause; a report that cannot be saved exit
     assert.deepEqual([code, out], [2, ""]);
     assert.match(err, cause);
   }
-  assert.equal((await run(["--only", "launch", "-o", "no/such/folder.json"])).code, 1);
+  const unsaved = await run(["--only", "launch", "-o", "no/such/folder.json"]);
+  assert.equal(unsaved.code, 1);
+  assert.match((await run(["show", /saved as (.*) instead/.exec(unsaved.err)[1]])).out, /launch/);
   assert.match((await run(["--version"])).out, /^gpucensus \d+\.\d+\.\d+\n$/);
   assert.match((await run(["--help"])).out, /doctor/);
+});
+
+test("closed streams and readers that leave neither lose a saved report nor blame the driver", async (t) => {
+  const { start, folder } = sandbox(t);
+  for (const [i, streams] of ["2>&-", "<&- >&- 2>&-", "2>&1 | true"].entries()) {
+    await start("sh", ["-c", `"$0" --only launch -o ${i}.json ${streams}`, probe]);
+    const { results } = pocl(JSON.parse(readFileSync(join(folder, `${i}.json`), "utf8")));
+    assert.equal(results[0].status, "ok", streams);
+  }
+});
+
+test("-o - prints the report; a tiny --size is named, and leaves the frame time as it is", async (t) => {
+  const { out } = await sandbox(t).run(["--only", "erode3", "--size", "1x1", "-o", "-"]);
+  const [{ detail, metrics }] = pocl(JSON.parse(out)).results;
+  assert.match(detail, /^timed at --size 1x1/);
+  assert.ok(metrics.frame_ms > 0);
 });

@@ -14,6 +14,7 @@
 //   slowdown              launches take this many times as long
 //   launch_ms             launches take this much longer
 //   hot_with              and ten times that once this file exists
+//   early_finish          clFinish does not wait
 //   timer                 the events' clock runs at this many times the true rate
 #include <unistd.h>
 
@@ -162,6 +163,10 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   if (event == nullptr) return pocl().clReleaseEvent(launch);
   *event = launch;
   return CL_SUCCESS;
+}
+
+cl_int clFinish(cl_command_queue queue) {
+  return fault("early_finish") ? pocl().clFlush(queue) : pocl().clFinish(queue);
 }
 
 cl_int clGetEventInfo(cl_event event, cl_event_info query, size_t room, void* to, size_t* needed) {

@@ -41,6 +41,7 @@ it("without NVRTC the report has the properties and says why nothing ran", async
 const outcomes = {
   "an NVRTC too new for the chip": [{ nvrtc: 5 }, "skipped"],
   "a driver too old for the NVRTC": [{ build: 222 }, "skipped"],
+  "a device that another program holds": [{ context: 46 }, "skipped"],
   "a failed allocation": [{ allocate: 2 }, "skipped"],
   "source that NVRTC refuses": [{ nvrtc: 6 }, "compile_error"],
   "a failed launch": [{ launch: 700 }, "error"],

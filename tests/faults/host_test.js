@@ -206,6 +206,14 @@ it("a device that stops computing under a sustained load is wrong, and has no cu
   assert.match(device.results[0].detail, /of sustained load/);
 });
 
+it("--sustain adds fp32 to latencies alone, and says so where no rate passed", async (t) => {
+  const machine = rig(t);
+  const device = await machine.survey({}, "launch", "--sustain=0.1");
+  assert.deepEqual([statuses(device), device.sustained.workload], [{ fp32: "ok", launch: "ok" }, "fp32"]);
+  machine.drive({ work: "none" });
+  assert.match((await machine.run(["--api=opencl", "--only=copy", "--sustain=0.1"])).err, /--sustain gave no curve/);
+});
+
 it("Ctrl-C keeps the curve so far", async (t) => {
   const machine = rig(t);
   machine.drive({ launch_ms: 5 });

@@ -67,6 +67,13 @@ describe("limits", { concurrency: 2 }, () => {
     assert.deepEqual([device.version, statuses(device).fp64], ["1.1", "unsupported"]);
   });
 
+  it("missing atomics are unsupported on an embedded device that lists none, and else a failure", async (t) => {
+    const refusal = { ...EMBEDDED, build: -11, message: "error: implicit declaration of function 'atomic_add'" };
+    const bare = await rig(t).survey({ ...refusal, [query.extensions]: "cl_khr_icd" }, "histogram");
+    assert.deepEqual(statuses(bare), { histogram: "unsupported" });
+    assert.deepEqual(statuses(await rig(t).survey(refusal, "histogram")), { histogram: "compile_error" });
+  });
+
   it("a kernel's limit of 64 counts where the device's is higher", async (t) => {
     const device = await rig(t).survey({ kernel_group: 64 }, "copy");
     assertAllRun(device);

@@ -39,6 +39,11 @@ describe("false success", { concurrency: 2 }, () => {
     assert.match(device.results[0].detail, /^element \d+ of \d+ is /);
   });
 
+  it("a width that is wrong only at the timed size is wrong, though another width is faster", async (t) => {
+    const compiler = { replace: "if (i < count)", with: "if (i < count - (lanes == 1 && count > 200000))" };
+    assert.deepEqual(statuses(await rig(t).survey(compiler, "vector_add")), { vector_add: "wrong" });
+  });
+
   it("an fp32 kernel that runs half its iterations is wrong, and the table shows no figure", async (t) => {
     const machine = rig(t);
     const device = await machine.survey({ replace: "pass < rounds", with: "2 * pass < rounds" }, "fp32");
@@ -66,6 +71,18 @@ describe("false timers", () => {
       assert.ok(milliseconds > 29.9 && milliseconds < 300, `${milliseconds} ms for a launch of 30 ms and a little`);
     });
   }
+});
+
+it("a clFinish that does not wait gives no figure beyond what the cores can do", async (t) => {
+  const { results, compute_units: cores } = await rig(t).survey({ early_finish: 1 }, "fp32");
+  assert.equal(results[0].status, "ok", results[0].detail);
+  assert.ok(results[0].value < 400 * cores, `${results[0].value} GFLOP/s`); // 64 operations a cycle at 6 GHz
+});
+
+it("a device that another program holds is skipped, not failed", async (t) => {
+  const [{ status, detail }] = (await rig(t).survey({ context: -2 }, "copy")).results;
+  assert.equal(status, "skipped");
+  assert.match(detail, /CL_DEVICE_NOT_AVAILABLE/);
 });
 
 describe("running out of memory", { concurrency: 2 }, () => {

@@ -20,7 +20,7 @@ void Functions::require(Code code, const char* call) const {
   if (code == 0) return;
   const std::string detail = std::string(call) + " gave " + error_name(code);
   if (code == kOutOfMemory) throw OutOfMemory(detail);
-  throw Failure(Status::error, detail);
+  throw Failure(code == kDeviceBusy ? Status::skipped : Status::error, detail);
 }
 
 }  // namespace gpucensus::cuda

@@ -17,6 +17,7 @@ using TextureObject = unsigned long long;
 
 inline constexpr Code kOutOfMemory = 2;
 inline constexpr Code kStubLibrary = 34;
+inline constexpr Code kDeviceBusy = 46;  // as when another program holds it in exclusive mode
 inline constexpr Code kNoDevice = 100;
 inline constexpr Code kNotFound = 500;
 inline constexpr int kMaxThreadsPerBlock = 0;

@@ -45,7 +45,8 @@ void require(cl_int code, const char* call) {
       code == CL_INVALID_BUFFER_SIZE) {
     throw OutOfMemory(detail);
   }
-  throw Failure(Status::error, detail);
+  // Another program may hold the device, which says nothing against it.
+  throw Failure(code == CL_DEVICE_NOT_AVAILABLE ? Status::skipped : Status::error, detail);
 }
 
 }  // namespace gpucensus::opencl

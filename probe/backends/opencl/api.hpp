@@ -18,7 +18,7 @@
   F(clCreateKernel) F(clGetKernelWorkGroupInfo) F(clSetKernelArg) F(clReleaseKernel) \
   F(clEnqueueReadBuffer) F(clEnqueueWriteBuffer) F(clEnqueueCopyBuffer) F(clEnqueueCopyBufferToImage) \
   F(clEnqueueMapBuffer) F(clEnqueueUnmapMemObject) F(clEnqueueNDRangeKernel) \
-  F(clGetEventInfo) F(clGetEventProfilingInfo) F(clReleaseEvent)
+  F(clWaitForEvents) F(clGetEventInfo) F(clGetEventProfilingInfo) F(clReleaseEvent)
 // clang-format on
 
 namespace gpucensus::opencl {

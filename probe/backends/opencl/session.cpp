@@ -5,6 +5,8 @@
 
 #include "probe/backends/opencl/program.hpp"
 #include "probe/backends/opencl/properties.hpp"
+#include "schema/summary.hpp"
+#include "schema/text.hpp"
 
 namespace gpucensus::opencl {
 namespace {
@@ -97,7 +99,14 @@ class OpenClSession : public Session {
   }
 
   std::unique_ptr<Program> build(const ProgramSource& source) override {
-    return build_program(cl_, context_.get(), id_, source);
+    try {
+      return build_program(cl_, context_.get(), id_, source);
+    } catch (const Failure& failure) {
+      if (failure.status() == Status::compile_error && contains(failure.what(), "atomic_") &&
+          !promises_atomics())
+        throw Failure(Status::unsupported, "the device has no atomic functions");
+      throw;
+    }
   }
 
   std::unique_ptr<Buffer> allocate(std::size_t size_bytes) override {
@@ -186,11 +195,11 @@ class OpenClSession : public Session {
     recording_ = false;
     finish();
     if (events_.empty()) return std::nullopt;
+    // If clFinish came back early, the host's timer would time the queueing alone.
+    if (cl_event last = events_.back().get(); state_of(last) > CL_COMPLETE) cl_.clWaitForEvents(1, &last);
     // A launch that found no memory may tell only its event, and its output would pass for wrong.
     for (const Owned<cl_event>& event : events_) {
-      cl_int state = CL_COMPLETE;
-      cl_.clGetEventInfo(event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr);
-      if (state < 0) require(state, "a launch");
+      if (const cl_int state = state_of(event.get()); state < 0) require(state, "a launch");
     }
     const auto start = timestamp(events_.front().get(), CL_PROFILING_COMMAND_START);
     const auto end = timestamp(events_.back().get(), CL_PROFILING_COMMAND_END);
@@ -199,6 +208,14 @@ class OpenClSession : public Session {
   }
 
  private:
+  // The embedded profile of OpenCL 1 may leave them out.
+  bool promises_atomics() const {
+    return text_property(device_.properties, "CL_DEVICE_PROFILE") != "EMBEDDED_PROFILE" ||
+           device_.version >= "2" ||
+           (has_extension(device_, "cl_khr_global_int32_base_atomics") &&
+            has_extension(device_, "cl_khr_local_int32_base_atomics"));
+  }
+
   // Where memory is being claimed, this code too means that there is none.
   static void require_memory(cl_int code, const char* call) {
     if (code == CL_OUT_OF_RESOURCES) throw OutOfMemory(std::string(call) + " gave " + error_name(code));
@@ -235,6 +252,12 @@ class OpenClSession : public Session {
     } else {
       require(cl_.clSetKernelArg(kernel, index, sizeof value, &value), "clSetKernelArg");
     }
+  }
+
+  cl_int state_of(cl_event event) const {
+    cl_int state = CL_COMPLETE;
+    cl_.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr);
+    return state;
   }
 
   std::optional<cl_ulong> timestamp(cl_event event, cl_profiling_info which) const {
