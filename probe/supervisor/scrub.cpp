@@ -39,6 +39,7 @@ void replace_words(std::string& text, const Matcher& match, std::string_view wit
 void replace_names(std::string& text, const std::vector<std::string>& names, std::string_view with) {
   for (const std::string& name : names) {
     if (name.size() < 2 || !contains(text, name)) continue;
+    if (with == "<" + name + ">") continue;  // an account called "user" gives nothing away
     replace_words(
         text, [&](std::string_view rest) { return rest.starts_with(name) ? name.size() : 0; }, with);
   }
