@@ -54,7 +54,7 @@ class PinnedMemory : public Resource {
 
 class Kernel : public Resource {
  public:
-  virtual std::size_t group_limit() const = 0;
+  virtual std::size_t group_limit() const = 0;  // 0 once a launch of one item was refused
 };
 
 class Program : public Resource {

@@ -94,7 +94,8 @@ int apply_to_picture(const Application& asked) {
   }
   asked.out == "-" ? print(png) : write_file(asked.out, png);
   for (const std::string& change : picture.changes) tell(asked.in + ": " + change);
-  tell(fmt::format("ran {} on {}, checked it, and wrote {}", name, where, asked.out));
+  tell(fmt::format("ran {} on {}, checked it, and wrote {}{}", name, where, asked.out,
+                   asked.out.ends_with(".png") ? "" : " as a PNG"));
   return 0;
 }
 

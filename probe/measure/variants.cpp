@@ -27,9 +27,12 @@ std::vector<Variant> variants_of(Workbench& bench, const std::string& name, cons
                                  const std::string& define) {
   const auto& [program, shapes] = bench.program(name, define);
   std::vector<Variant> variants;
+  bool has_kernels = false;
   for (const Extent shape : shapes) {
     Kernel* kernel = program->find_kernel(fmt::format("shape_{}_{}", shape.x, shape.y));
     if (kernel == nullptr) continue;
+    has_kernels = true;
+    if (kernel->group_limit() == 0) continue;  // not even one item of this shape fits, but another may
     for (const Extent wish : bench.limits().is_cpu ? std::vector{groups.cpu} : groups.gpu) {
       const Extent group = shrink(wish, bench.limits().group, kernel->group_limit());
       const auto same = [&](const Variant& other) { return other.kernel == kernel && other.group == group; };
@@ -39,8 +42,13 @@ std::vector<Variant> variants_of(Workbench& bench, const std::string& name, cons
       }
     }
   }
-  if (variants.empty()) throw Failure(Status::compile_error, "the program was built without its kernels");
+  if (!has_kernels) throw Failure(Status::compile_error, "the program was built without its kernels");
+  require_some(variants);
   return variants;
+}
+
+void require_some(const std::vector<Variant>& variants) {
+  if (variants.empty()) throw OutOfMemory("the device lacks the resources to launch any shape");
 }
 
 Variant sibling(const Variant& variant, const std::string& entry) {

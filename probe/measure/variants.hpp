@@ -31,6 +31,9 @@ inline const GroupSizes kImageGroups{{{32, 4}, {256, 1}, {16, 4}}, {32, 1}};
 std::vector<Variant> variants_of(Workbench& bench, const std::string& name,
                                  const GroupSizes& groups = kLineGroups, const std::string& define = {});
 
+// Skips the workload if none is left.
+void require_some(const std::vector<Variant>& variants);
+
 // A further entry point of the variant's program, with the variant's group, halved if need be.
 Variant sibling(const Variant& variant, const std::string& entry);
 

@@ -36,7 +36,7 @@ namespace {
 
 using Milliseconds = std::chrono::duration<double, std::milli>;
 
-std::map<void*, std::string> sources;  // of programs and of their kernels
+std::map<void*, std::string> sources;  // of programs and of their kernels, then options and name
 std::map<void*, size_t> buffer_sizes;
 std::map<cl_kernel, std::map<cl_uint, void*>> arguments;
 std::set<cl_event> failed_events;
@@ -86,6 +86,7 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* dev
   if (const cl_int code = fake::reach("build", sources[program])) return code;
   std::this_thread::sleep_for(Milliseconds(fault_number("build_ms").value_or(0)));
   const std::string all = options + std::string(fault("embedded") ? " -cl-std=CL1.1" : "");
+  sources[program] += all;
   return pocl().clBuildProgram(program, count, devices, all.c_str(), nullptr, nullptr);
 }
 
@@ -97,7 +98,7 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program
 
 cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* code) {
   cl_kernel kernel = pocl().clCreateKernel(program, name, code);
-  sources[kernel] = sources[program];
+  sources[kernel] = sources[program] + " kernel " + name;
   arguments[kernel].clear();
   return kernel;
 }

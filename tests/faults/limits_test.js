@@ -88,6 +88,12 @@ describe("limits", { concurrency: 2 }, () => {
     });
   }
 
+  it("a shape that is too heavy to launch at all leaves the others to be measured", async (t) => {
+    const device = await rig(t).survey({ launch: -5, only: "kernel shape_16_1" }, "vector_add");
+    assertAllRun(device);
+    assert.deepEqual(Object.keys(device.results[0].metrics), ["width1", "width2", "width4"]);
+  });
+
   it("no allocation is above 64 MiB where that is the limit", async (t) => {
     assertAllRun(await rig(t).survey(allocationsOf(64 * MiB), "copy,upload,median3"));
   });

@@ -1,6 +1,7 @@
 // Compiles OpenCL source and hands out its kernels.
 #include "probe/backends/opencl/program.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "probe/backends/driver_text.hpp"
@@ -39,7 +40,7 @@ class OpenClProgram : public Program {
     require(cl_.clGetKernelWorkGroupInfo(kernel.get(), device_, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit,
                                          &limit, nullptr),
             "clGetKernelWorkGroupInfo");
-    return &kernels_.try_emplace(name, std::move(kernel), limit).first->second;
+    return &kernels_.try_emplace(name, std::move(kernel), std::max<std::size_t>(limit, 1)).first->second;
   }
 
  private:

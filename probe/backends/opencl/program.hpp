@@ -13,7 +13,7 @@ struct OpenClKernel : Kernel {
 
   Owned<cl_kernel> handle;
   std::size_t limit;
-  std::size_t largest_launched = 1;  // in items of a group
+  std::size_t largest_launched = 0;  // in items of a group
 };
 
 std::unique_ptr<Program> build_program(const Functions& cl, cl_context context, cl_device_id device,

@@ -226,8 +226,9 @@ class OpenClSession : public Session {
   void fail_launch(cl_int code, OpenClKernel& kernel, Extent group) {
     constexpr const char* kCall = "clEnqueueNDRangeKernel";
     finish();
-    const bool may_be_group = code == CL_OUT_OF_RESOURCES || code == CL_INVALID_WORK_GROUP_SIZE ||
-                              code == CL_INVALID_WORK_ITEM_SIZE;
+    const bool may_be_group =
+        code == CL_OUT_OF_RESOURCES ||
+        (group.area() > 1 && (code == CL_INVALID_WORK_GROUP_SIZE || code == CL_INVALID_WORK_ITEM_SIZE));
     if (may_be_group && group.area() > kernel.largest_launched && group.area() <= kernel.limit) {
       kernel.limit = group.area() / 2;
       throw GroupRefused(std::string(kCall) + " gave " + error_name(code));

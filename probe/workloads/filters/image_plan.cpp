@@ -67,7 +67,11 @@ std::vector<Variant> pixel_variants(Workbench& bench, const std::string& name, c
     }
   };
   if (!bench.limits().is_cpu) add(" in words", "WIDE_VECTORS=0");
-  if (bench.limits().nvidia_arch == 0) add(" in vectors", "WIDE_VECTORS=1");
+  try {
+    if (bench.limits().nvidia_arch == 0) add(" in vectors", "WIDE_VECTORS=1");
+  } catch (const OutOfMemory&) {
+    if (variants.empty()) throw;  // else the vectors alone are too many for a scalar GPU's registers
+  }
   return variants;
 }
 

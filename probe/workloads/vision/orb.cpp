@@ -126,6 +126,7 @@ Plan plan_orb(Workbench& bench) {
             .check_amount = 67,
             .sizing = {64, bench.array_budget_bytes() / sizeof(Descriptor)}};
   std::erase_if(plan.variants, [](const Variant& variant) { return variant.group.x < variant.shape.x; });
+  require_some(plan.variants);
   const Image frame = scene_image(kFrame).flattened();
   const std::vector<std::uint32_t> places = frame_corners(frame);
   plan.load = std::bind_front(orb_problem, std::ref(bench), frame, places);
