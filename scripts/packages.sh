@@ -28,7 +28,7 @@ declare -A packages=(
           libopencv-imgproc-dev libopencv-features2d-dev chromium?
           default-jdk-headless? libandroid-json-org-java?"
 
-  # For the tests of `gpucensus ssh`. Apart, since the package also starts a server for the whole network.
+  # For the tests of `gpucensus ssh`. Apart, since it leaves a disabled service on the machine.
   [sshd]="openssh-client openssh-server"
 
   # Where the machine has no Node.js from elsewhere.

@@ -66,7 +66,7 @@ class Importer {
 
   void take_header(const Json& header) {
     if (header.at("gpucensus_export").get<int>() != kExportFormat)
-      throw std::runtime_error("a newer release made this export");
+      throw std::runtime_error("this export's format is unknown; a newer release may have made it");
     whole_ = true;
     if (store::reports_after(db_, 0).empty() && store::banned(db_, store::Ban::blocked_submitter).empty()) {
       store::set_address_key(db_, header.at("address_key").get<std::string>());
