@@ -64,12 +64,27 @@ std::size_t ip_address(std::string_view rest) {
   return abridged || std::ranges::count(six, ':') >= 5 ? six.size() : 0;
 }
 
+constexpr std::string_view kAround = " \t\r\n\"'`()<>[]=:,;";
+
+// The first word. In a path, spaces belong to a folder's name if a slash follows them before any dot.
+std::string first_word(std::string_view text) {
+  std::size_t end = std::min(text.find_first_of(kAround), text.size());
+  while ((text.starts_with('/') || text.starts_with("~/")) && text.substr(end).starts_with(' ')) {
+    const std::size_t start = text.rfind('/', end) + 1;
+    const std::size_t next = text.find('/', end);
+    if (next == text.npos || text[next - 1] == ' ') break;
+    const std::string_view folder = text.substr(start, next - start);
+    if (contains(folder, ".") || folder.find_first_of(kAround.substr(1)) != folder.npos) break;
+    end = std::min(text.find_first_of(kAround, next), text.size());
+  }
+  return std::string(text.substr(0, end));
+}
+
 // A path outside the system's folders may name a person or a project, so only its last part stays.
 void shorten_paths(std::string& text) {
-  constexpr std::string_view kAround = " \t\r\n\"'`()<>[]=:,;";
   constexpr std::string_view kSystem[] = {"/dev/", "/etc/", "/lib/", "/usr/lib", "/system/", "/vendor/"};
   for (std::size_t at = 0; (at = text.find_first_not_of(kAround, at)) != text.npos;) {
-    const std::string word = text.substr(at, text.find_first_of(kAround, at) - at);
+    const std::string word = first_word(std::string_view(text).substr(at));
     const bool is_path = word.starts_with("~/") || (word.starts_with('/') && word.rfind('/') != 0);
     const bool stays =
         !is_path || std::ranges::any_of(kSystem, [&](auto folder) { return word.starts_with(folder); });

@@ -171,4 +171,11 @@ describe("a failing driver", { concurrency: 4 }, () => {
       assert.doesNotMatch(text, /192\.0\.2|_UUID_/);
     });
   }
+
+  it("gives away no folder whose name has spaces", async (t) => {
+    const machine = rig(t);
+    machine.drive({ build: -11, message: "error: /media/Jane Q Doe/Jane sdk/a.h and /opt/Jane 2/b.h are missing" });
+    const [{ detail }] = (await machine.report("run", "--api=opencl", "--only=launch")).devices[0].results;
+    assert.equal(detail, "error: a.h and b.h are missing");
+  });
 });
