@@ -62,7 +62,7 @@ void add_job_figures(Workbench& bench, const Plan& plan, const Tuned& tuned, dou
   if (plan.load_image && bench.settings().image_size) {
     // The rate at a tiny --size is that of launching, and tells nothing of a frame.
     const Problem small = plan.load(plan.check_amount);
-    rate = std::max(rate, small.work / rough_time(bench, [&] { small.launch(tuned.variant); }).count());
+    rate = std::max(rate, side_rate(bench, small, tuned.variant));
   }
   if (Seconds(job.work / rate) > 2 * kLongestLaunch) {
     add_detail(result,
