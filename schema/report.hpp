@@ -50,6 +50,9 @@ using Properties = std::map<std::string, Property, std::less<>>;
 // Figures beside a result's main value. The name carries the unit (`frame_ms`), else it is the result's.
 using Metrics = std::map<std::string, double, std::less<>>;
 
+// Part of the detail of a result whose size the user chose, so that its rate does not describe the device.
+inline constexpr std::string_view kTimedAtChosenSize = "timed at --size ";
+
 struct Result {
   std::string workload;
   std::uint32_t revision = 1;

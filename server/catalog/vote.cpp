@@ -84,7 +84,7 @@ Ballot ballot_of(std::vector<const Result*>& results, const WorkloadInfo& worklo
   const auto failure = std::ranges::find_if(results, is_failure, &Result::status);
   const Result& result = failure != results.end() ? **failure : *results[results.size() / 2];
   Ballot ballot{.status = result.status,
-                .current = is_current(result, workload),
+                .current = is_current(result, workload) && !contains(result.detail, kTimedAtChosenSize),
                 .detail = shortened(result.detail, kMaxDetail)};
   if (!ballot.current || !result.value) return ballot;
   ballot.value = Decimal(*result.value);

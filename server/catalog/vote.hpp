@@ -70,7 +70,7 @@ struct Metric {
 
 struct Ballot {
   Status status = Status::ok;
-  bool current = false;  // of the workload's present revision; only then are there figures
+  bool current = false;  // of the present revision, at a fitted size; only then are there figures
   Decimal value, noise;
   std::vector<Metric> metrics;
   std::string detail;

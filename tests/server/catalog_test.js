@@ -131,6 +131,22 @@ describe("votes", () => {
     assert.deepEqual((await registry.onlyDevice()).figures, core);
   });
 
+  test("a pass at a size of the user's choice counts, but its rate does not", async (t) => {
+    const registry = await serve(t);
+    const sized = () => {
+      const body = report();
+      const result = body.devices[0].results.find(({ workload }) => workload === "median3");
+      Object.assign(result, { value: 0.2, detail: "timed at --size 1x1" });
+      return body;
+    };
+    await registry.submit(sized());
+    const { support, figures } = await registry.onlyDevice();
+    assert.deepEqual([support, figures.median3 ?? null], ["verified", null]);
+    await registry.submit(report());
+    await registry.submit(sized());
+    assert.deepEqual((await registry.onlyDevice()).figures, core);
+  });
+
   test("eight identical cards are one vote, which fails if any card does", async (t) => {
     const registry = await serve(t);
     const card = (_, i) => device({ name: "NVIDIA H100", results: { fp32: 100 + i, erode3: i === 5 ? "wrong" : 9 } });
