@@ -164,6 +164,7 @@ def main() -> None:
     parser.add_argument("--only", choices=["clpeak", "opencv", "repeat"])
     parser.add_argument("--cuda", action="store_true", help="repeat the survey through CUDA too")
     options = parser.parse_args()
+    os.environ.setdefault("POCL_AFFINITY", "1")  # as the probe does for itself
     os.environ.pop("OCL_ICD_FILENAMES", None)  # only some loaders read it
     # clpeak and OpenCV take the ICD loader's first device; OCL_ICD_VENDORS chooses it for all three.
     choice = ["--api", "opencl", "--device", "0", "--json"]
