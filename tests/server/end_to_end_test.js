@@ -19,7 +19,7 @@ test("a real device's report is on the list and its page after a restart", async
   };
   const probe = (...args) => run([resolve(process.argv[3]), ...args], { cwd: registry.folder, env });
 
-  const only = ["--api", "opencl", "--only", "vector_add,fp32,median3", "--size", "640x480"];
+  const only = ["--api", "opencl", "--only", "vector_add,fp32,median3"];
   const surveyed = await probe(...only, "-o", "report.json", "--submit", url);
   assert.equal(surveyed.code, 0, surveyed.err);
   const report = JSON.parse(readFileSync(registry.file("report.json"), "utf8"));
