@@ -14,6 +14,7 @@
 //   slowdown              launches take this many times as long
 //   launch_ms             launches take this much longer
 //   hot_with              and ten times that once this file exists
+//   wake_ms, wake_jitter  clFinish and clWaitForEvents return this late, give or take this share of it
 //   early_finish          clFinish does not wait
 //   timer                 the events' clock runs at this many times the true rate
 #include <unistd.h>
@@ -22,6 +23,7 @@
 #include <chrono>
 #include <ctime>
 #include <map>
+#include <random>
 #include <set>
 #include <thread>
 
@@ -63,6 +65,15 @@ void dawdle(cl_event launch, std::clock_t enqueued) {
       Milliseconds(1e3 * static_cast<double>(std::clock() - enqueued) / CLOCKS_PER_SEC));
   const Milliseconds delay(fault_number("launch_ms").value_or(0) * (exists("hot_with") ? 10 : 1));
   std::this_thread::sleep_for((fault_number("slowdown").value_or(1) - 1) * work + delay);
+}
+
+// A phone's driver sleeps while it waits, and wakes some time after the work is done.
+cl_int wake_late(cl_int code) {
+  static std::minstd_rand random;
+  const double jitter = fault_number("wake_jitter").value_or(0);
+  const double share = 1 + std::uniform_real_distribution(-jitter, jitter)(random);
+  std::this_thread::sleep_for(Milliseconds(share * fault_number("wake_ms").value_or(0)));
+  return code;
 }
 
 }  // namespace
@@ -167,7 +178,11 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
 }
 
 cl_int clFinish(cl_command_queue queue) {
-  return fault("early_finish") ? pocl().clFlush(queue) : pocl().clFinish(queue);
+  return fault("early_finish") ? pocl().clFlush(queue) : wake_late(pocl().clFinish(queue));
+}
+
+cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
+  return wake_late(pocl().clWaitForEvents(count, events));
 }
 
 cl_int clGetEventInfo(cl_event event, cl_event_info query, size_t room, void* to, size_t* needed) {
