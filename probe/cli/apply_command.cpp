@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "probe/cli/files.hpp"
-#include "probe/cli/picture.hpp"
+#include "probe/files/files.hpp"
+#include "probe/files/picture.hpp"
 
 #include "probe/cli/survey_options.hpp"
 #include "probe/cli/terminal.hpp"
@@ -93,9 +93,9 @@ int apply_to_picture(const Application& asked) {
                                          status_words(failure.status()), failure.what()));
   }
   asked.out == "-" ? print(png) : write_file(asked.out, png);
-  for (const std::string& change : picture.changes) tell(asked.in + ": " + change);
-  tell(fmt::format("ran {} on {}, checked it, and wrote {}{}", name, where, asked.out,
-                   asked.out.ends_with(".png") ? "" : " as a PNG"));
+  for (const std::string& change : picture.changes) print_error(asked.in + ": " + change);
+  print_error(fmt::format("ran {} on {}, checked it, and wrote {}{}", name, where, asked.out,
+                          asked.out.ends_with(".png") ? "" : " as a PNG"));
   return 0;
 }
 

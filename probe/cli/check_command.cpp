@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <memory>
 
-#include "probe/cli/files.hpp"
 #include "probe/cli/progress.hpp"
 #include "probe/cli/survey_options.hpp"
 #include "probe/cli/terminal.hpp"
+#include "probe/files/files.hpp"
 #include "schema/json_tree.hpp"
 #include "schema/report_json.hpp"
 #include "schema/rules/rules.hpp"
@@ -90,8 +90,8 @@ int check(const CheckOptions& options) {
   print(options.json ? as_json(decision) : as_text(decision, rules, report.host));
   if (decision.device && decision.device->type != DeviceType::gpu && decision.rule &&
       decision.rule->text == "type=gpu") {
-    tell("there is no GPU here; to judge this device, add --require type=" +
-         std::string(name_of(decision.device->type)));
+    print_error("there is no GPU here; to judge this device, add --require type=" +
+                std::string(name_of(decision.device->type)));
   }
   return kExitCodes[static_cast<std::size_t>(decision.verdict)];
 }

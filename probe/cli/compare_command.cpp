@@ -4,7 +4,7 @@
 
 #include "probe/cli/command.hpp"
 #include "probe/cli/comparison.hpp"
-#include "probe/cli/files.hpp"
+#include "probe/files/files.hpp"
 
 namespace gpucensus {
 

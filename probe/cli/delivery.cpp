@@ -4,8 +4,8 @@
 #include <csignal>
 #include <system_error>
 
-#include "probe/cli/files.hpp"
 #include "probe/cli/submission.hpp"
+#include "probe/files/files.hpp"
 
 namespace gpucensus {
 namespace {
@@ -39,24 +39,24 @@ int deliver(const Report& report, const Delivery& delivery, Listing listing, std
   try {
     if (saved) write_file(*saved, report_text(report));
   } catch (const std::system_error& error) {
-    tell(error.what());
+    print_error(error.what());
     code = 1;
     saved = save_copy(report);
-    if (saved) tell("the report was saved as " + *saved + " instead");
+    if (saved) print_error("the report was saved as " + *saved + " instead");
   }
   try {
     print(delivery.json ? report_text(report)
                         : format_report(report, listing, Palette(stdout), first_number));
   } catch (const std::system_error& error) {
     if (error.code() != std::errc::broken_pipe || !is_kept(delivery)) {
-      tell(error.what());
+      print_error(error.what());
       code = 1;
     }
   }
   if (delivery.registry) {
     const auto receipt = submit_or_keep(report, *delivery.registry, saved);
     if (!receipt) return 1;
-    tell("submitted: " + receipt->url);
+    print_error("submitted: " + receipt->url);
   }
   return code;
 }

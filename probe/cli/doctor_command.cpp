@@ -74,7 +74,7 @@ int examine(SurveyOptions options) {
   options.workloads = {find_workload("launch")};
   Inventory inventory =
       take_inventory(options.devices, options.timeout, {}, survey_service(),
-                     [](Api, const std::string& library) { tell("waiting on " + library); });
+                     [](Api, const std::string& library) { print_error("waiting on " + library); });
   std::vector<Advice> advice = advise_on_drivers(inventory);
   std::ranges::copy(advise_on_hardware(inventory), std::back_inserter(advice));
   for (FoundDevice& found : inventory.devices) {

@@ -2,8 +2,8 @@
 #include <memory>
 
 #include "probe/cli/command.hpp"
-#include "probe/cli/files.hpp"
 #include "probe/cli/terminal.hpp"
+#include "probe/files/files.hpp"
 #include "schema/import/import.hpp"
 
 namespace gpucensus {

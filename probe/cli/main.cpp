@@ -89,7 +89,7 @@ int main(int count, char** words) {
   try {
     return gpucensus::dispatch({words + 1, words + count});
   } catch (const std::exception& error) {
-    gpucensus::tell(error.what());
+    gpucensus::print_error(error.what());
     return dynamic_cast<const std::invalid_argument*>(&error) != nullptr ? gpucensus::kUsage
                                                                          : gpucensus::kFailed;
   }

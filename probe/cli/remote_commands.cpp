@@ -102,7 +102,7 @@ int run_remotely(const Links& links, const RemoteRun& run, bool is_group) {
       code |= deliver(report, delivery, Listing::results, run.survey.devices.number.value_or(0));
       if (is_group && !delivery.json) print("\n");
     } catch (const std::runtime_error& error) {
-      tell(fmt::format("{}: {}", links[i]->name(), error.what()));
+      print_error(fmt::format("{}: {}", links[i]->name(), error.what()));
       code = 1;
     }
   }

@@ -9,10 +9,10 @@
 namespace gpucensus {
 namespace {
 
-void tell_of_missing_curves(const Report& report) {
+void warn_of_missing_curves(const Report& report) {
   for (const Device& device : report.devices) {
     if (!device.sustained)
-      tell("--sustain gave no curve on " + device.name + ": no rate was measured under load");
+      print_error("--sustain gave no curve on " + device.name + ": no rate was measured under load");
   }
 }
 
@@ -32,7 +32,7 @@ Command run_command() {
               const ProgressLine progress;
               return survey(state->survey, std::cref(progress));
             }();
-            if (state->survey.sustain) tell_of_missing_curves(report);
+            if (state->survey.sustain) warn_of_missing_curves(report);
             return deliver(report, state->delivery, Listing::results,
                            state->survey.devices.number.value_or(0));
           }};

@@ -2,8 +2,8 @@
 #include <memory>
 
 #include "probe/cli/command.hpp"
-#include "probe/cli/files.hpp"
 #include "probe/cli/report_view.hpp"
+#include "probe/files/files.hpp"
 
 namespace gpucensus {
 

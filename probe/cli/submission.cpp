@@ -5,8 +5,8 @@
 
 #include <filesystem>
 
-#include "probe/cli/files.hpp"
 #include "probe/cli/terminal.hpp"
+#include "probe/files/files.hpp"
 #include "probe/host/shell.hpp"
 
 namespace gpucensus {
@@ -25,15 +25,16 @@ bool is_lasting(const std::string& file) {
 Option registry_option(std::string name, std::string help, std::optional<RegistryClient>& client,
                        Count count) {
   return {std::move(name), "URL", std::move(help),
-          [&client](const std::string& text) { client.emplace(parse_registry_url(text), tell); }, count};
+          [&client](const std::string& text) { client.emplace(parse_registry_url(text), print_error); },
+          count};
 }
 
-void tell_how_to_resubmit(const std::vector<std::string>& files, const RegistryClient& client) {
+void print_resubmit_command(const std::vector<std::string>& files, const RegistryClient& client) {
   std::string command = shell_word(program_name()) + " submit";
   for (const std::string& file : files)
     command += ' ' + shell_word(file.starts_with('-') ? "./" + file : file);
-  tell(fmt::format("to send {} later:\n  {} --to {}", files.size() == 1 ? "it" : "them", command,
-                   shell_word(client.url().text())));
+  print_error(fmt::format("to send {} later:\n  {} --to {}", files.size() == 1 ? "it" : "them", command,
+                          shell_word(client.url().text())));
 }
 
 std::optional<Receipt> submit_or_keep(const Report& report, const RegistryClient& client,
@@ -46,14 +47,14 @@ std::optional<Receipt> submit_or_keep(const Report& report, const RegistryClient
     if (kept && !is_saved) fs::remove(*kept, ignored);
     return receipt;
   } catch (const RegistryError& error) {
-    tell(fmt::format("cannot submit to {}: {}", client.url().text(), error.what()));
+    print_error(fmt::format("cannot submit to {}: {}", client.url().text(), error.what()));
   }
   if (kept) {
-    tell(fmt::format("the report is in {}", *kept));
-    tell_how_to_resubmit({*kept}, client);
+    print_error(fmt::format("the report is in {}", *kept));
+    print_resubmit_command({*kept}, client);
   } else {
-    tell("the report cannot be saved here or in the state folder either, so here it is:\n" +
-         report_text(report));
+    print_error("the report cannot be saved here or in the state folder either, so here it is:\n" +
+                report_text(report));
   }
   return {};
 }

@@ -15,7 +15,7 @@ Option registry_option(std::string name, std::string help, std::optional<Registr
                        Count count = Count::optional);
 
 // Tells the command that submits these files.
-void tell_how_to_resubmit(const std::vector<std::string>& files, const RegistryClient& client);
+void print_resubmit_command(const std::vector<std::string>& files, const RegistryClient& client);
 
 // Submits a report that is in `file`, or else saves it first and removes that copy once it is accepted.
 // Gives nothing after telling why it failed and how to send it later.

@@ -3,15 +3,15 @@
 
 #include <memory>
 
-#include "probe/cli/files.hpp"
 #include "probe/cli/submission.hpp"
 #include "probe/cli/terminal.hpp"
+#include "probe/files/files.hpp"
 
 namespace gpucensus {
 namespace {
 
 void print_receipt(const Receipt& receipt) {
-  if (receipt.is_repeat) tell("the registry already has this report");
+  if (receipt.is_repeat) print_error("the registry already has this report");
   print(receipt.url + '\n');
 }
 
@@ -22,13 +22,13 @@ int submit_files(const std::vector<std::string>& files, const RegistryClient& cl
     try {
       print_receipt(client.submit(read_report(*file)));
     } catch (const RegistryError& error) {
-      tell(fmt::format("cannot submit {} to {}: {}", *file, client.url().text(), error.what()));
+      print_error(fmt::format("cannot submit {} to {}: {}", *file, client.url().text(), error.what()));
       code = 1;
       if (error.blame() == RegistryError::Blame::report) continue;
-      tell_how_to_resubmit({file, files.end()}, client);
+      print_resubmit_command({file, files.end()}, client);
       break;
     } catch (const std::runtime_error& error) {
-      tell(error.what());
+      print_error(error.what());
       code = 1;
     }
   }

@@ -85,7 +85,7 @@ void print(std::string_view text) {
   }
 }
 
-void tell(std::string_view message) {
+void print_error(std::string_view message) {
   std::istringstream lines{std::string(message)};
   std::string text = "gpucensus: ";
   for (std::string line; std::getline(lines, line);) text.append(printable(line)).push_back('\n');

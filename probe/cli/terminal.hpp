@@ -47,6 +47,6 @@ std::string format_table(const std::vector<Row>& rows, const Palette& palette,
 void print(std::string_view text);
 
 // A message, to standard error. It may have several lines.
-void tell(std::string_view message);
+void print_error(std::string_view message);
 
 }  // namespace gpucensus

@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "probe/cli/files.hpp"
-#include "probe/cli/picture.hpp"
+#include "probe/files/files.hpp"
+#include "probe/files/picture.hpp"
 #include "probe/measure/measure.hpp"
 #include "probe/workloads/plans.hpp"
 #include "tests/kernels/open_device.hpp"

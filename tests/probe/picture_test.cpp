@@ -1,5 +1,5 @@
 // Picture files, whole and damaged.
-#include "probe/cli/picture.hpp"
+#include "probe/files/picture.hpp"
 
 #include <doctest/doctest.h>
 

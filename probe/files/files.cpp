@@ -1,5 +1,5 @@
 // Reads within a limit, and writes without losing what was there.
-#include "probe/cli/files.hpp"
+#include "probe/files/files.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>

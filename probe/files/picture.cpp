@@ -1,6 +1,6 @@
 // Decodes PNG and JPEG with stb, and PGM here: stb takes a cut-off PGM for a whole one, and ignores its
 // scale.
-#include "probe/cli/picture.hpp"
+#include "probe/files/picture.hpp"
 
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_IMPLEMENTATION
