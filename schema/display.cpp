@@ -25,7 +25,11 @@ struct PropertyText {
 
 }  // namespace
 
-std::string_view api_title(Api api) { return api == Api::opencl ? "OpenCL" : "CUDA"; }
+std::string_view api_title(Api api) { return api_info(api).title; }
+
+std::string api_version(Api api, std::string_view version) {
+  return joined({std::string(api_title(api)), std::string(version)}, api_info(api).version_prefix);
+}
 
 std::string_view type_title(DeviceType type) {
   constexpr const char* kTitles[] = {"GPU", "CPU", "accelerator"};
@@ -87,13 +91,17 @@ std::string conditions_line(const Host& host) {
 }
 
 std::string device_line(const Device& device) {
-  return joined({joined({std::string(api_title(device.api)), device.version},
-                        device.api == Api::cuda ? " capability " : " "),
-                 std::string(type_title(device.type)), device.driver.empty() ? "" : "driver " + device.driver,
+  return joined({api_version(device.api, device.version), std::string(type_title(device.type)),
+                 device.driver.empty() ? "" : "driver " + device.driver,
                  device.compute_units ? fmt::format("{} compute units", *device.compute_units) : "",
                  device.clock_mhz ? fmt::format("{} MHz", *device.clock_mhz) : "",
                  device.memory_bytes ? format_bytes(*device.memory_bytes) : ""},
                 ", ");
+}
+
+std::string result_notes(const Result& result) {
+  const std::string notes = result_notes(result.metrics, result.detail);
+  return joined({result.disturbed ? "disturbed by other work" : "", notes}, "; ");
 }
 
 std::string result_notes(Metrics metrics, const std::string& detail) {
@@ -115,10 +123,9 @@ std::string result_notes(Metrics metrics, const std::string& detail) {
     parts.push_back(format_figure(*speedup) + "x plain C++, with transfers");
   }
   std::vector<std::string> others;
-  for (const auto& [name, value] : metrics) others.push_back(name + ' ' + format_figure(value));
-  std::ranges::stable_sort(others, {}, [](const std::string& one) {
-    return integers_in(one.substr(0, one.find(' ')));
-  });  // width2, width16
+  for (const auto& [name, value] : metrics) others.push_back(name);
+  std::ranges::stable_sort(others, {}, integers_in);  // so that width2 comes before width16
+  for (std::string& name : others) name += ' ' + format_figure(metrics.at(name));
   parts.push_back(joined(others, ", "));
   parts.push_back(detail);
   return joined(parts, "; ");

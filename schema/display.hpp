@@ -9,6 +9,8 @@
 namespace gpucensus {
 
 std::string_view api_title(Api api);
+// As in "OpenCL 3.0" or "CUDA capability 9.0". The version may be empty.
+std::string api_version(Api api, std::string_view version);
 std::string_view type_title(DeviceType type);
 std::string_view status_words(Status status);
 std::string_view runtime_words(RuntimeStatus status);
@@ -24,5 +26,7 @@ std::string conditions_line(const Host& host);
 std::string device_line(const Device& device);
 // The side figures and the detail of a result.
 std::string result_notes(Metrics metrics, const std::string& detail);
+// The same, with a warning if the result was disturbed.
+std::string result_notes(const Result& result);
 
 }  // namespace gpucensus

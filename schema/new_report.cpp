@@ -1,8 +1,9 @@
 // Makes a report's id and time stamp.
 #include "schema/new_report.hpp"
 
-#include <ctime>
 #include <random>
+
+#include "schema/time.hpp"
 
 namespace gpucensus {
 
@@ -13,10 +14,7 @@ Report new_report() {
     if (digit == 'x') digit = "0123456789abcdef"[random() % 16];
     if (digit == 'y') digit = "89ab"[random() % 4];
   }
-  const std::time_t now = std::time(nullptr);
-  std::tm utc{};
-  char text[32];
-  report.created.assign(text, std::strftime(text, sizeof text, "%FT%TZ", gmtime_r(&now, &utc)));
+  report.created = rfc3339(now());
   return report;
 }
 

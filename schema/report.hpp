@@ -9,14 +9,12 @@
 #include <variant>
 #include <vector>
 
+#include "schema/apis.hpp"
 #include "schema/enum_names.hpp"
 
 namespace gpucensus {
 
-inline constexpr std::uint32_t kReportFormat = 1;
-
-enum class Api { opencl, cuda };
-constexpr auto names_of(Api) { return std::array{"opencl", "cuda"}; }
+inline constexpr std::uint32_t kReportFormat = 2;
 
 enum class HostKind { unknown, phone, board, computer };
 constexpr auto names_of(HostKind) { return std::array{"unknown", "phone", "board", "computer"}; }
@@ -50,14 +48,17 @@ using Properties = std::map<std::string, Property, std::less<>>;
 // Figures beside a result's main value. The name carries the unit (`frame_ms`), else it is the result's.
 using Metrics = std::map<std::string, double, std::less<>>;
 
-// Part of the detail of a result whose size the user chose, so that its rate does not describe the device.
-inline constexpr std::string_view kTimedAtChosenSize = "timed at --size ";
+// How the timed size came about: the probe fitted it, the user chose it, or the probe had to cut work short.
+enum class SizingKind { fitted, chosen, shortened };
+constexpr auto names_of(SizingKind) { return std::array{"fitted", "chosen", "shortened"}; }
+
+inline constexpr double kDefaultTimeoutSeconds = 60;
 
 struct Result {
   std::string workload;
   std::uint32_t revision = 1;
   Status status = Status::skipped;
-  std::optional<double> value;  // present exactly when the status is ok
+  std::optional<double> value;  // only when the status is ok; a check that measures nothing has none
   std::string unit;
   std::optional<double> noise;  // relative spread of the samples
   std::optional<std::uint32_t> samples;
@@ -66,6 +67,9 @@ struct Result {
   std::string variant;  // the shape and group size that the search chose
   std::string size;     // the problem size that was timed
   Metrics metrics;
+  SizingKind sizing = SizingKind::fitted;
+  bool disturbed = false;           // other work competed for the device, so the figure does not count
+  std::optional<double> timeout_s;  // the limit that a `timeout` passed
   bool operator==(const Result&) const = default;
 };
 
@@ -126,6 +130,9 @@ struct Host {
   std::string launched_by;  // shell, ssh, adb, termux or app
   std::optional<double> temperature_c;
   std::optional<bool> on_battery;
+  std::string os_build_date;   // of the vendor build, as in 2026-01-31
+  std::string l4t;             // a Jetson's release of Linux for Tegra
+  std::string marketing_name;  // the maker's name for the model
   bool operator==(const Host&) const = default;
 };
 
@@ -143,6 +150,7 @@ struct Report {
   Host host;
   std::vector<Runtime> runtimes;
   std::vector<Device> devices;
+  std::string label;  // the name that its owner gave this physical unit
   bool operator==(const Report&) const = default;
 };
 

@@ -8,10 +8,15 @@
 
 namespace gpucensus {
 
-enum class Need { required, optional };
+// A field that a later format added is optional there, and refused in the formats before it.
+enum class Need { required, optional, since_format_2 };
+
+constexpr bool is_in_format(Need need, std::uint32_t format) {
+  return need != Need::since_format_2 || format >= 2;
+}
 
 // What a field's value must look like, beyond its type.
-enum class Form { any, long_text, identifier, uuid, timestamp, non_negative };
+enum class Form { any, long_text, identifier, uuid, timestamp, date, non_negative };
 
 template <class T, class Part>
 concept Is = std::same_as<std::remove_const_t<T>, Part>;
@@ -29,6 +34,9 @@ void visit_fields(Is<Result> auto& result, auto& field) {
   field("variant", result.variant);
   field("size", result.size);
   field("metrics", result.metrics, Need::optional, Form::non_negative);
+  field("sizing", result.sizing, Need::since_format_2);
+  field("disturbed", result.disturbed, Need::since_format_2);
+  field("timeout_s", result.timeout_s, Need::since_format_2, Form::non_negative);
 }
 
 void visit_fields(Is<SustainedPoint> auto& point, auto& field) {
@@ -83,6 +91,9 @@ void visit_fields(Is<Host> auto& host, auto& field) {
   field("launched_by", host.launched_by);
   field("temperature_c", host.temperature_c);
   field("on_battery", host.on_battery);
+  field("os_build_date", host.os_build_date, Need::since_format_2, Form::date);
+  field("l4t", host.l4t, Need::since_format_2);
+  field("marketing_name", host.marketing_name, Need::since_format_2);
 }
 
 void visit_fields(Is<Source> auto& source, auto& field) {
@@ -94,6 +105,7 @@ void visit_fields(Is<Report> auto& report, auto& field) {
   field("format", report.format, Need::required);
   field("id", report.id, Need::required, Form::uuid);
   field("created", report.created, Need::required, Form::timestamp);
+  field("label", report.label, Need::since_format_2);
   field("source", report.source, Need::required);
   field("host", report.host, Need::required);
   field("runtimes", report.runtimes, Need::required);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <nlohmann/json_fwd.hpp>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -10,8 +11,7 @@
 
 namespace gpucensus {
 
-inline constexpr std::size_t kMaxReportBytes = std::size_t{1} << 20;
-inline constexpr std::size_t kMaxNesting = 16;
+inline constexpr std::size_t kMaxReportBytes = std::size_t{8} << 20;
 inline constexpr std::size_t kMaxNameLength = 256;    // in characters: names, versions and list items
 inline constexpr std::size_t kMaxTextLength = 16384;  // in characters: details and property values
 inline constexpr std::size_t kMaxDevices = 64;
@@ -34,6 +34,12 @@ enum class Layout { compact, indented };
 // For a Report, or for a Device, Result or Sustained on its own. Throws InvalidReport.
 template <class Part = Report>
 Part read_json(std::string_view text);
+template <class Part>
+Part from_json(const nlohmann::json& json);
+
+// For the same parts, and for a Property.
+template <class Part>
+nlohmann::json to_json(const Part& part);
 
 // Invalid UTF-8 becomes U+FFFD.
 template <class Part>

@@ -1,10 +1,50 @@
-// Splitting text and reading numbers from it.
+// Cleans and splits text, and reads numbers from it.
 #include "schema/text.hpp"
 
 #include <charconv>
 #include <sstream>
 
 namespace gpucensus {
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = lower(c);
+  return result;
+}
+
+bool fits_mask(std::string_view text, std::string_view mask) {
+  return std::ranges::equal(text, mask, [](char c, char m) {
+    if (m == '9') return is_digit(c);
+    return m == 'x' ? is_digit(c) || (c >= 'a' && c <= 'f') : c == m;
+  });
+}
+
+std::string_view word_after(std::string_view text, std::string_view marker) {
+  const std::size_t at = text.find(marker);
+  if (at == std::string_view::npos) return {};
+  text.remove_prefix(at + marker.size());
+  return text.substr(0, text.find(' '));
+}
+
+std::string tidy(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    std::size_t blank = is_ascii(text[0]) && text[0] <= ' ' ? 1 : 0;
+    if (text[0] == '(')
+      blank = starts_ignoring_case(text, "(TM)") ? 4 : starts_ignoring_case(text, "(R)") ? 3 : 0;
+    if (blank == 0) result += text[0];
+    if (blank != 0 && !result.empty() && result.back() != ' ') result += ' ';
+    text.remove_prefix(std::max<std::size_t>(blank, 1));
+  }
+  if (result.ends_with(' ')) result.pop_back();
+  return result;
+}
+
+std::string shortened(std::string_view text, std::size_t size_bytes) {
+  if (text.size() <= size_bytes) return std::string(text);
+  while (size_bytes > 0 && (text[size_bytes] & 0xC0) == 0x80) --size_bytes;
+  return std::string(text.substr(0, size_bytes)) + "…";
+}
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> pieces;

@@ -16,6 +16,12 @@ inline constexpr std::string_view kDigits = "0123456789";
 
 constexpr char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_letter(char c) { return lower(c) >= 'a' && lower(c) <= 'z'; }
+constexpr bool is_ascii(char c) { return (c & 0x80) == 0; }
+
+std::string lower_case(std::string_view text);
+
 constexpr std::string_view trim(std::string_view text, std::string_view unwanted = kSpaces) {
   text.remove_prefix(std::min(text.find_first_not_of(unwanted), text.size()));
   return text.substr(0, text.find_last_not_of(unwanted) + 1);
@@ -41,6 +47,22 @@ constexpr bool equal_ignoring_case(std::string_view a, std::string_view b) {
 constexpr bool contains_ignoring_case(std::string_view text, std::string_view part) {
   return part.empty() || !std::ranges::search(text, part, {}, lower, lower).empty();
 }
+
+constexpr bool starts_ignoring_case(std::string_view text, std::string_view part) {
+  return equal_ignoring_case(text.substr(0, part.size()), part);
+}
+
+// In `mask`, 9 stands for a digit and x for a lower-case hexadecimal one.
+bool fits_mask(std::string_view text, std::string_view mask);
+
+// The word that follows `marker`, or nothing.
+std::string_view word_after(std::string_view text, std::string_view marker);
+
+// Without trade marks, control characters or padding.
+std::string tidy(std::string_view text);
+
+// Cuts a longer text between two characters, and ends it with an ellipsis.
+std::string shortened(std::string_view text, std::size_t size_bytes);
 
 // The trimmed pieces between any of the separators, without the empty ones.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);

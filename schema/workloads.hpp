@@ -9,14 +9,15 @@
 
 namespace gpucensus {
 
-enum class Group { memory, compute, latency, filters, vision, algorithms };
+enum class Group { memory, compute, latency, filters, vision, algorithms, correctness };
 constexpr auto names_of(Group) {
-  return std::array{"memory", "compute", "latency", "filters", "vision", "algorithms"};
+  return std::array{"memory", "compute", "latency", "filters", "vision", "algorithms", "correctness"};
 }
 
-enum class Unit { gigabytes, gigaflops, gigaops, microseconds, megapixels, megaitems, gigapairs };
+// A check that measures nothing has the unit `none`.
+enum class Unit { gigabytes, gigaflops, gigaops, microseconds, megapixels, megaitems, gigapairs, none };
 constexpr auto names_of(Unit) {
-  return std::array{"GB/s", "GFLOP/s", "GOP/s", "us", "Mpx/s", "Mitem/s", "Gpair/s"};
+  return std::array{"GB/s", "GFLOP/s", "GOP/s", "us", "Mpx/s", "Mitem/s", "Gpair/s", ""};
 }
 
 constexpr bool higher_is_better(Unit unit) { return unit != Unit::microseconds; }

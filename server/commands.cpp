@@ -9,7 +9,7 @@
 #include <fstream>
 #include <iostream>
 
-#include "server/clock.hpp"
+#include "schema/time.hpp"
 #include "server/crypto.hpp"
 #include "server/registry/transfer.hpp"
 #include "server/store/access.hpp"

@@ -9,7 +9,7 @@
 #include "probe/cli/survey_options.hpp"
 #include "probe/cli/terminal.hpp"
 #include "probe/files/files.hpp"
-#include "schema/json_tree.hpp"
+#include "schema/json.hpp"
 #include "schema/report_json.hpp"
 #include "schema/rules/rules.hpp"
 
@@ -76,8 +76,8 @@ std::string as_text(const ReportDecision& decision, const std::vector<Rule>& rul
 
 std::string as_json(const ReportDecision& decision) {
   return fmt::format("{{\"verdict\": \"{}\", \"device\": {}, \"rule\": {}, \"reason\": {}}}\n",
-                     name_of(decision.verdict), decision.device ? json_string(decision.device->name) : "null",
-                     decision.rule ? json_string(decision.rule->text) : "null", json_string(decision.reason));
+                     name_of(decision.verdict), decision.device ? dump_json(decision.device->name) : "null",
+                     decision.rule ? dump_json(decision.rule->text) : "null", dump_json(decision.reason));
 }
 
 int check(const CheckOptions& options) {

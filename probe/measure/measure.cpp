@@ -167,8 +167,10 @@ Result measure(Workbench& bench, const WorkloadInfo& workload, const Plan& plan)
   result.timer = estimate.timer;
   result.variant = tuned.variant.name();
   result.size = tuned.problem.size;
-  if (plan.load_image && bench.settings().image_size)
-    add_detail(result, std::string(kTimedAtChosenSize) + result.size);
+  if (plan.load_image && bench.settings().image_size) {
+    result.sizing = SizingKind::chosen;
+    add_detail(result, "timed at --size " + result.size);
+  }
   if (tuned.fit.shortened)
     add_detail(result,
                "shortened: timed at " + result.size + ", the most that fits the device's pace and memory");

@@ -9,7 +9,7 @@
 
 #include "probe/submit/delete_tokens.hpp"
 #include "probe/submit/retry.hpp"
-#include "schema/json_tree.hpp"
+#include "schema/json.hpp"
 #include "schema/report_json.hpp"
 #include "schema/text.hpp"
 
@@ -32,7 +32,10 @@ std::string checked_token(std::string_view text, std::string_view what) {
 // Empty unless the body is a JSON object with such a member.
 std::string member_of(const HttpReply& reply, std::string_view name) {
   try {
-    std::string text = parse_json_tree(reply.body, AfterJson::nothing)[name].text.substr(0, kLongestQuote);
+    const Json document = parse_json(reply.body);
+    const auto member = document.find(name);
+    if (member == document.end() || !member->is_string()) return {};
+    std::string text = member->get<std::string>().substr(0, kLongestQuote);
     std::ranges::replace(text, '\n', ' ');
     return text;
   } catch (const InvalidJson&) {

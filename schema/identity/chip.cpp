@@ -5,13 +5,11 @@
 
 #include <span>
 
-#include "schema/identity/text.hpp"
 #include "schema/summary.hpp"
+#include "schema/text.hpp"
 
 namespace gpucensus {
 namespace {
-
-using namespace naming;
 
 struct Alias {
   std::string_view spelling;
@@ -67,7 +65,7 @@ std::string vendor_of(std::string_view name, std::string_view claimed) {
       if (contains_ignoring_case(text, vendor.spelling)) return std::string(vendor.name);
     }
   }
-  return lower(claimed) == "arm" ? "Arm" : tidy(claimed);
+  return lower_case(claimed) == "arm" ? "Arm" : tidy(claimed);
 }
 
 Chip family_member(std::string_view family, std::string clues, const Device& device) {
@@ -100,7 +98,8 @@ Chip mali(std::string_view name) {
 
 // PoCL puts its back end and the LLVM target first: pthread-skylake-avx512-Intel(R) Xeon(R).
 Chip cpu(std::string_view name) {
-  if (begins(name, "pthread") || name.starts_with("cpu-") || name.starts_with("basic") || name == "cpu") {
+  if (starts_ignoring_case(name, "pthread") || name.starts_with("cpu-") || name.starts_with("basic") ||
+      name == "cpu") {
     const std::size_t brand = name.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ ");
     const std::size_t dash = brand == std::string_view::npos ? name.find('-') : name.rfind('-', brand);
     if (dash == std::string_view::npos) return {.name = "CPU", .vague = true};
@@ -114,7 +113,7 @@ Chip without_brackets(const std::string& name, std::string_view driver_name) {
   const std::size_t open = std::min(name.find(" ("), name.find(" ["));
   const std::string base = name.substr(0, open);
   if (std::ranges::count(kGenericNames, base) == 0) return {base};
-  std::string code = open == std::string::npos ? std::string(driver_name) : lower(name.substr(open + 2));
+  std::string code = open == std::string::npos ? std::string(driver_name) : lower_case(name.substr(open + 2));
   for (const std::string_view driver : {"radeonsi, ", "radv "}) {
     if (code.starts_with(driver)) code.erase(0, driver.size());
   }
@@ -168,7 +167,8 @@ Chip chip_of(const Device& device) {
               : name.find("Mali-") != std::string::npos ? mali(name)
                                                         : other(name, device);
   if (chip.name.empty()) chip = {.name = "Unnamed device", .vague = true};
-  chip.vendor = vendor_of(chip.name, device.api == Api::cuda ? "NVIDIA" : device.vendor);
+  const std::string_view sole_vendor = api_info(device.api).sole_vendor;
+  chip.vendor = vendor_of(chip.name, sole_vendor.empty() ? device.vendor : sole_vendor);
   chip.desktop = chip.vendor == "AMD" || chip.vendor == "Intel" || chip.vendor == "Apple" ||
                  chip.vendor == "Moore Threads";
   if (chip.vendor == "NVIDIA" && device.type == DeviceType::gpu) name_nvidia(chip, device);

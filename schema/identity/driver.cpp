@@ -2,13 +2,11 @@
 #include "schema/identity/driver.hpp"
 
 #include "schema/identity/chip.hpp"
-#include "schema/identity/text.hpp"
 #include "schema/summary.hpp"
+#include "schema/text.hpp"
 
 namespace gpucensus {
 namespace {
-
-using namespace naming;
 
 struct Family {
   std::string_view clue;  // in the platform's name, the library's, or the driver's version
@@ -24,7 +22,8 @@ constexpr Family kFamilies[] = {{"rusticl", "Rusticl"},   {"clvk", "clvk"},
                                 {"Apple", "Apple"},       {"(HSA", "ROCm"}};
 
 std::string family_of(const Device& device) {
-  if (device.api == Api::cuda) return "CUDA";
+  if (const std::string_view only = api_info(device.api).driver_family; !only.empty())
+    return std::string(only);
   const std::string_view texts[] = {text_property(device.properties, "CL_PLATFORM_NAME"), device.library,
                                     device.driver};
   for (const Family& family : kFamilies) {
@@ -64,7 +63,7 @@ PartKind kind_of(std::string_view part) {
   if (part.empty()) return PartKind::end;
   if (is_digit(part[0])) return PartKind::number;
   constexpr std::string_view kPreReleases[] = {"alpha", "beta", "dev", "devel", "pre", "rc"};
-  return std::ranges::count(kPreReleases, lower(part)) != 0 ? PartKind::pre_release : PartKind::word;
+  return std::ranges::count(kPreReleases, lower_case(part)) != 0 ? PartKind::pre_release : PartKind::word;
 }
 
 }  // namespace
@@ -89,7 +88,7 @@ std::weak_ordering compare_versions(std::string_view a, std::string_view b) {
       y.remove_prefix(std::min(y.size(), y.find_first_not_of('0')));
       if (x.size() != y.size()) return x.size() <=> y.size();
     }
-    if (const auto order = lower(x) <=> lower(y); order != 0) return order;
+    if (const auto order = lower_case(x) <=> lower_case(y); order != 0) return order;
   }
   return std::weak_ordering::equivalent;
 }

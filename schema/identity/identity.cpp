@@ -3,12 +3,10 @@
 
 #include <fmt/core.h>
 
-#include "schema/identity/text.hpp"
+#include "schema/text.hpp"
 
 namespace gpucensus {
 namespace {
-
-using namespace naming;
 
 constexpr std::size_t kMaxSlugLength = 64;
 
@@ -41,8 +39,8 @@ std::string model_of(const Host& host) {
   if (model.empty()) return {};
   model.resize(std::min(model.size(), model.find(" Rev ")));  // Raspberry Pi 5 Model B Rev 1.0
   std::string maker = host.module.empty() ? tidy(host.maker) : "NVIDIA";
-  if (maker.empty() || begins(model, maker.substr(0, maker.find(' ')))) return model;
-  if (maker == lower(maker) && is_letter(maker[0])) maker[0] = static_cast<char>(maker[0] - 'a' + 'A');
+  if (maker.empty() || starts_ignoring_case(model, maker.substr(0, maker.find(' ')))) return model;
+  if (maker == lower_case(maker) && is_letter(maker[0])) maker[0] = static_cast<char>(maker[0] - 'a' + 'A');
   return maker + " " + model;
 }
 

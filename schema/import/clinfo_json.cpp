@@ -6,58 +6,56 @@
 namespace gpucensus::importing {
 namespace {
 
-using Kind = JsonNode::Kind;
-
 // One key is " raw ", with the spaces.
-const std::string& raw_member(const JsonNode& object) {
-  return object["raw"].kind == Kind::null ? object[" raw "].text : object["raw"].text;
+std::string raw_member(const OrderedJson& object) {
+  return scalar_text(member(object, object.contains("raw") ? "raw" : " raw "));
 }
 
-std::string raw_spelling(const JsonNode& value, PropertyKind kind) {
-  if (value.kind == Kind::boolean) return value.text == "true" ? "CL_TRUE" : "CL_FALSE";
-  if (value.kind != Kind::list && value.kind != Kind::object) return value.text;
-  if (value.kind == Kind::object && kind == PropertyKind::number) return raw_member(value);
+std::string raw_spelling(const OrderedJson& value, PropertyKind kind) {
+  if (value.is_boolean()) return value.get<bool>() ? "CL_TRUE" : "CL_FALSE";
+  if (!value.is_structured()) return scalar_text(value);
+  if (value.is_object() && kind == PropertyKind::number) return raw_member(value);
 
   std::string joined;
-  for (const JsonNode& child : value.children) {
-    if (value.kind == Kind::list) {
-      joined += child.text + ' ';
+  for (const auto& [key, child] : value.items()) {
+    if (value.is_array()) {
+      joined += scalar_text(child) + ' ';
     } else if (kind == PropertyKind::texts) {
-      joined += child.key + ':' + raw_member(child) + ' ';
-    } else if (child.kind == Kind::list) {  // a bit field's names, beside its raw number
+      joined += key + ':' + raw_member(child) + ' ';
+    } else if (child.is_array()) {  // a bit field's names, beside its raw number
       return raw_spelling(child, kind);
     }
   }
   return joined;
 }
 
-void take_all(Properties& properties, const JsonNode& object) {
-  for (const JsonNode& member : object.children) {
-    const PropertyInfo* info = find_property(member.key);
-    if (info && member.kind != Kind::null)
-      take_raw(properties, member.key, raw_spelling(member, info->kind()));
+void take_all(Properties& properties, const OrderedJson& object) {
+  for (const auto& [key, value] : object.items()) {
+    const PropertyInfo* info = find_property(key);
+    if (info && !value.is_null()) take_raw(properties, key, raw_spelling(value, info->kind()));
   }
 }
 
 }  // namespace
 
-std::optional<Report> read_clinfo_json(const JsonNode& root) {
-  if (root["platforms"].kind != Kind::list) return {};
-  const std::vector<JsonNode>& platforms = root["platforms"].children;
-  const auto is_named = [](const JsonNode& one) { return one["CL_PLATFORM_NAME"].kind == Kind::text; };
+std::optional<Report> read_clinfo_json(const OrderedJson& root) {
+  if (!member(root, "platforms").is_array()) return {};
+  const auto platforms = items(member(root, "platforms"));
+  const auto is_named = [](const OrderedJson& one) { return member(one, "CL_PLATFORM_NAME").is_string(); };
   if (!std::ranges::all_of(platforms, is_named)) {
-    if (root["devices"].kind != Kind::list) return {};
+    if (!member(root, "devices").is_array()) return {};
     throw InvalidImport("clinfo's output names no platform: run it without -d or --prop");
   }
 
-  const std::vector<JsonNode>& device_lists = root["devices"].children;
+  const auto device_lists = items(member(root, "devices"));
   ClinfoOutput output{.stated_platforms = platforms.size()};
-  take_all(output.loader, root["icd_loader"]);
+  take_all(output.loader, member(root, "icd_loader"));
   for (std::size_t i = 0; i < platforms.size(); ++i) {
     ClinfoPlatform& platform = output.add_platform();
     take_all(platform.properties, platforms[i]);
     if (i >= device_lists.size()) continue;
-    for (const JsonNode& device : device_lists[i]["online"].children) take_all(platform.add_device(), device);
+    for (const OrderedJson& device : items(member(device_lists[i], "online")))
+      take_all(platform.add_device(), device);
     platform.stated_devices = platform.devices.size();
   }
   return output.finish();

@@ -6,30 +6,35 @@
 namespace gpucensus::importing {
 namespace {
 
-bool is_of(const JsonNode& entry, const ClpeakRun& run) {
-  return entry["backend"].text == run.backend && entry["platform"].text == run.platform &&
-         entry["device"].text == run.device;
+std::string text_at(const OrderedJson& object, std::string_view key) {
+  return scalar_text(member(object, key));
 }
 
-ClpeakRun& add_run(ClpeakOutput& output, const JsonNode& node) {
-  return output.add_run() = {node["backend"].text, node["platform"].text, node["device"].text,
-                             node["driver"].text};
+bool is_of(const OrderedJson& entry, const ClpeakRun& run) {
+  return text_at(entry, "backend") == run.backend && text_at(entry, "platform") == run.platform &&
+         text_at(entry, "device") == run.device;
+}
+
+ClpeakRun& add_run(ClpeakOutput& output, const OrderedJson& node) {
+  return output.add_run() = {text_at(node, "backend"), text_at(node, "platform"), text_at(node, "device"),
+                             text_at(node, "driver")};
 }
 
 }  // namespace
 
-std::optional<Report> read_clpeak_json(const JsonNode& root) {
-  if (root["clpeak_version"].kind != JsonNode::Kind::text) return {};
-  ClpeakOutput output{.version = root["clpeak_version"].text, .os = root["os"].text};
-  for (const JsonNode& device : root["devices"].children) {
+std::optional<Report> read_clpeak_json(const OrderedJson& root) {
+  if (!member(root, "clpeak_version").is_string()) return {};
+  ClpeakOutput output{.version = text_at(root, "clpeak_version"), .os = text_at(root, "os")};
+  for (const OrderedJson& device : items(member(root, "devices"))) {
     ClpeakRun& run = add_run(output, device);
-    for (const JsonNode& fact : device["props"].children) run.facts.emplace(fact["k"].text, fact["v"].text);
+    for (const OrderedJson& fact : items(member(device, "props")))
+      run.facts.emplace(text_at(fact, "k"), text_at(fact, "v"));
   }
-  for (const JsonNode& entry : root["entries"].children) {
+  for (const OrderedJson& entry : items(member(root, "entries"))) {
     const auto listed =
         std::ranges::find_if(output.runs, [&](const ClpeakRun& run) { return is_of(entry, run); });
     ClpeakRun& run = listed == output.runs.end() ? add_run(output, entry) : *listed;
-    run.take_figure(entry["test"].text, entry["metric"].text, entry["value"].text);
+    run.take_figure(text_at(entry, "test"), text_at(entry, "metric"), text_at(entry, "value"));
   }
   return output.finish();
 }

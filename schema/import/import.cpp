@@ -19,6 +19,22 @@ void check_device_count(std::size_t count) {
     throw InvalidImport(fmt::format("the file lists more than {} devices or platforms", kMaxDevices));
 }
 
+const OrderedJson& member(const OrderedJson& object, std::string_view key) {
+  static const OrderedJson missing;
+  const auto found = object.find(key);
+  return found == object.end() ? missing : *found;
+}
+
+std::span<const OrderedJson> items(const OrderedJson& list) {
+  if (!list.is_array()) return {};
+  return list.get_ref<const OrderedJson::array_t&>();
+}
+
+std::string scalar_text(const OrderedJson& value) {
+  if (value.is_string()) return value.get<std::string>();
+  return value.is_number() || value.is_boolean() ? value.dump() : "";
+}
+
 namespace {
 
 constexpr std::ptrdiff_t kMaxLinesAndTags = 100'000;
@@ -49,17 +65,17 @@ std::optional<Report> read_json_formats(std::string_view text, std::span<const s
   });
   if (first == lines.end()) return {};
   const std::string_view json = text.substr(first->data() - text.data());
-  JsonNode root;
+  OrderedJson root;
   try {
-    root = parse_json_tree(json, AfterJson::anything);
+    root = parse_loose_json(json);
   } catch (const InvalidJson& error) {
     throw InvalidImport(
-        fmt::format("the file {}{}", error.what(),
+        fmt::format("{} {}{}", error.path().empty() ? "the file is" : error.path(), error.what(),
                     contains(json, "CL_PLATFORM_")
                         ? ". Some releases of clinfo write faulty JSON; `clinfo --raw` always works"
                         : ""));
   }
-  if (root["runtimes"].kind == JsonNode::Kind::list) {
+  if (member(root, "runtimes").is_array()) {
     throw InvalidImport("this is a gpucensus report already: submit it as it is");
   }
   if (auto report = read_clinfo_json(root)) return report;
@@ -91,7 +107,8 @@ Report read_any_format(std::string_view text) {
 // A tool says nothing of the API that it does not use.
 void complete_runtimes(Report& report) {
   std::vector<Runtime> runtimes;
-  for (const Api api : {Api::opencl, Api::cuda}) {
+  for (const ApiInfo& info : kApis) {
+    const Api api = info.api;
     const auto stated = std::ranges::find(report.runtimes, api, &Runtime::api);
     const bool has_devices = std::ranges::count(report.devices, api, &Device::api) > 0;
     runtimes.push_back(stated != report.runtimes.end()

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "schema/import/import.hpp"
-#include "schema/json_tree.hpp"
+#include "schema/json.hpp"
 
 namespace gpucensus::importing {
 
@@ -20,8 +20,13 @@ std::optional<Report> read_clinfo_raw(const Text& text);
 std::optional<Report> read_device_query(const Text& text);
 std::optional<Report> read_clpeak_text(const Text& text);
 
-std::optional<Report> read_clinfo_json(const JsonNode& root);
-std::optional<Report> read_clpeak_json(const JsonNode& root);
+// These forgive a file whose JSON has another shape. What is missing is null, and has no items or text.
+const OrderedJson& member(const OrderedJson& object, std::string_view key);
+std::span<const OrderedJson> items(const OrderedJson& list);
+std::string scalar_text(const OrderedJson& value);
+
+std::optional<Report> read_clinfo_json(const OrderedJson& root);
+std::optional<Report> read_clpeak_json(const OrderedJson& root);
 
 Report read_clpeak_xml(std::string_view xml);
 

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "schema/embedded.hpp"
-#include "schema/json_tree.hpp"
+#include "schema/json.hpp"
 #include "schema/rules/rules.hpp"
 
 namespace gpucensus {
@@ -11,36 +11,37 @@ std::span<const EmbeddedFile> profile_files();
 
 namespace {
 
-const std::string& text_of(const JsonNode& node, std::string_view what) {
-  if (node.kind != JsonNode::Kind::text) throw InvalidRule(fmt::format("{} must be text", what));
-  return node.text;
+std::string text_of(const Json& value, std::string_view what) {
+  if (!value.is_string()) throw InvalidRule(fmt::format("{} must be text", what));
+  return value.get<std::string>();
 }
 
-JsonNode read_profile_json(std::string_view json) {
+Json read_profile_json(std::string_view json) {
   if (json.size() > kMaxProfileBytes)
     throw InvalidRule(fmt::format("a profile is larger than {} bytes", kMaxProfileBytes));
   try {
-    return parse_json_tree(json, AfterJson::nothing);
+    return parse_json(json);
   } catch (const InvalidJson& error) {
-    throw InvalidRule(fmt::format("the profile {}", error.what()));
+    const std::string subject = error.path().empty() ? " is" : "'s " + error.path();
+    throw InvalidRule(fmt::format("the profile{} {}", subject, error.what()));
   }
 }
 
 Profile read_profile(std::string_view json) {
   constexpr std::string_view kShape = R"(a profile looks like {"name": "...", "require": ["version>=1.2"]})";
-  const JsonNode root = read_profile_json(json);
-  if (root.kind != JsonNode::Kind::object) throw InvalidRule(std::string(kShape));
+  const Json root = read_profile_json(json);
+  if (!root.is_object()) throw InvalidRule(std::string(kShape));
 
   Profile profile;
-  for (const JsonNode& member : root.children) {
-    if (member.key == "name") {
-      profile.name = text_of(member, "a profile's name");
-    } else if (member.key == "description") {
-      profile.description = text_of(member, "a profile's description");
-    } else if (member.key != "require") {
-      throw InvalidRule(fmt::format("unknown key '{}'; {}", member.key, kShape));
-    } else if (member.kind == JsonNode::Kind::list) {
-      for (const JsonNode& rule : member.children) profile.require.push_back(text_of(rule, "each rule"));
+  for (const auto& [key, value] : root.items()) {
+    if (key == "name") {
+      profile.name = text_of(value, "a profile's name");
+    } else if (key == "description") {
+      profile.description = text_of(value, "a profile's description");
+    } else if (key != "require") {
+      throw InvalidRule(fmt::format("unknown key '{}'; {}", key, kShape));
+    } else if (value.is_array()) {
+      for (const Json& rule : value) profile.require.push_back(text_of(rule, "each rule"));
     }
   }
   if (profile.require.empty()) throw InvalidRule(fmt::format("there is no list of rules; {}", kShape));

@@ -2,10 +2,10 @@
 #include <set>
 
 #include "schema/report_json.hpp"
+#include "schema/time.hpp"
 #include "server/api/documents.hpp"
 #include "server/api/json.hpp"
 #include "server/api/parameters.hpp"
-#include "server/clock.hpp"
 
 namespace gpucensus::api {
 namespace {

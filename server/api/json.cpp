@@ -1,8 +1,8 @@
 // Responses, entries, outcomes and regressions as JSON.
 #include "server/api/json.hpp"
 
+#include "schema/time.hpp"
 #include "server/api/documents.hpp"
-#include "server/clock.hpp"
 
 namespace gpucensus::api {
 

@@ -2,7 +2,7 @@
 #include "server/catalog/entry.hpp"
 
 #include "schema/identity/driver.hpp"
-#include "schema/identity/text.hpp"
+#include "schema/text.hpp"
 
 namespace gpucensus::catalog {
 namespace {
@@ -213,9 +213,9 @@ std::string searchable(std::string_view text) {
   std::string result;
   bool gap = false;
   for (const char c : text) {
-    const bool kept = naming::is_letter(c) || naming::is_digit(c) || !naming::is_ascii(c);
-    if (gap && naming::is_digit(c) && !result.empty() && naming::is_digit(result.back())) result += '.';
-    if (kept) result += naming::lower(c);
+    const bool kept = is_letter(c) || is_digit(c) || !is_ascii(c);
+    if (gap && is_digit(c) && !result.empty() && is_digit(result.back())) result += '.';
+    if (kept) result += lower(c);
     gap = !kept;
   }
   return result;

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "schema/identity/text.hpp"
+#include "schema/text.hpp"
 
 namespace gpucensus::catalog {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 // A number is not found at the end of a longer one: "adreno 650" is no SM8650.
 bool has_word(std::string_view text, std::string_view word) {
   for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
-    if (at == 0 || !naming::is_digit(word[0]) || !naming::is_digit(text[at - 1])) return true;
+    if (at == 0 || !is_digit(word[0]) || !is_digit(text[at - 1])) return true;
   }
   return false;
 }

@@ -5,9 +5,9 @@
 
 #include "schema/identity/driver.hpp"
 #include "schema/identity/identity.hpp"
-#include "schema/identity/text.hpp"
 #include "schema/rules/evidence.hpp"
 #include "schema/summary.hpp"
+#include "schema/text.hpp"
 #include "server/catalog/codec.hpp"
 #include "server/crypto.hpp"
 
@@ -22,12 +22,6 @@ constexpr std::size_t kMaxDetail = 200;
 constexpr std::size_t kFullListing = 20;  // properties
 
 bool from_probe(const Report& report) { return report.source.tool == "gpucensus"; }
-
-std::string shortened(const std::string& text, std::size_t size) {
-  if (text.size() <= size) return text;
-  while (size > 0 && (text[size] & 0xC0) == 0x80) --size;
-  return text.substr(0, size) + "…";
-}
 
 Description describe(const Report& report, const Identity& identity, Api api) {
   const Host& host = report.host;
@@ -60,8 +54,8 @@ Description describe_device(const Report& report, std::size_t index) {
   d.family = Text(driver.family);
   d.release = Text(driver.version);
   if (!d.model.empty()) d.power_mode = Text(report.host.power_mode);
-  d.driver_id = driver_id(
-      {driver.family, driver.version, naming::tidy(device.driver), d.os_build.str(), d.power_mode.str()});
+  d.driver_id =
+      driver_id({driver.family, driver.version, tidy(device.driver), d.os_build.str(), d.power_mode.str()});
   d.name = Text(device.name);
   d.reported_vendor = Text(device.vendor);
   d.driver = Text(device.driver);
@@ -84,7 +78,7 @@ Ballot ballot_of(std::vector<const Result*>& results, const WorkloadInfo& worklo
   const auto failure = std::ranges::find_if(results, is_failure, &Result::status);
   const Result& result = failure != results.end() ? **failure : *results[results.size() / 2];
   Ballot ballot{.status = result.status,
-                .current = is_current(result, workload) && !contains(result.detail, kTimedAtChosenSize),
+                .current = is_current(result, workload) && result.sizing != SizingKind::chosen,
                 .detail = shortened(result.detail, kMaxDetail)};
   if (!ballot.current || !result.value) return ballot;
   ballot.value = Decimal(*result.value);

@@ -5,7 +5,6 @@
 
 #include <utility>
 
-#include "schema/identity/text.hpp"
 #include "schema/text.hpp"
 
 namespace gpucensus::http {
@@ -60,7 +59,7 @@ std::optional<Endpoint> Endpoint::parse(std::string_view text) {
   const bool bracketed = text.starts_with('[');
   const std::size_t end = text.find(bracketed ? ']' : ':');
   if (bracketed && end == std::string_view::npos) return {};
-  Endpoint endpoint{naming::lower(bracketed ? text.substr(1, end - 1) : text.substr(0, end))};
+  Endpoint endpoint{lower_case(bracketed ? text.substr(1, end - 1) : text.substr(0, end))};
   text.remove_prefix(std::min(text.size(), bracketed ? end + 1 : end));
   if (text.starts_with(':')) endpoint.port = number_up_to(text.substr(1), 65535);
   if (endpoint.host.empty() || (!text.empty() && !endpoint.port)) return {};

@@ -3,7 +3,6 @@
 
 #include <fmt/core.h>
 
-#include "schema/identity/text.hpp"
 #include "schema/text.hpp"
 #include "server/crypto.hpp"
 #include "server/store/access.hpp"
@@ -41,7 +40,7 @@ Address client_address(const Request& request, const std::vector<Network>& proxi
 std::string_view bearer_token(const Request& request) {
   constexpr std::string_view kScheme = "Bearer ";
   const std::string_view header = request.headers.get("authorization");
-  return naming::begins(header, kScheme) ? trim(header.substr(kScheme.size())) : "";
+  return starts_ignoring_case(header, kScheme) ? trim(header.substr(kScheme.size())) : "";
 }
 
 Guard::Guard(Policy policy, store::Readers& readers)

@@ -5,7 +5,7 @@
 
 #include <cstdio>
 
-#include "server/clock.hpp"
+#include "schema/time.hpp"
 
 namespace gpucensus::http {
 namespace {

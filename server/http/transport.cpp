@@ -9,7 +9,7 @@
 
 #include <charconv>
 
-#include "schema/identity/text.hpp"
+#include "schema/text.hpp"
 #include "server/http/connection.hpp"
 
 namespace gpucensus::http {
@@ -225,7 +225,7 @@ class Transport::Server final : public httplib::Server {
       Request request{
           .method = from.method == "HEAD" ? "GET" : from.method, .path = from.path, .peer = from.remote_addr};
       for (const auto& [name, value] : from.params) request.query.add(name, value);
-      for (const auto& [name, value] : from.headers) request.headers.add(naming::lower(name), value);
+      for (const auto& [name, value] : from.headers) request.headers.add(lower_case(name), value);
       request.read_body = [&](std::size_t limit) {
         return reader ? read_body(from, *reader, limit) : Body();
       };

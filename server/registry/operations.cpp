@@ -3,7 +3,7 @@
 
 #include "schema/report_json.hpp"
 #include "schema/text.hpp"
-#include "server/clock.hpp"
+#include "schema/time.hpp"
 #include "server/store/access.hpp"
 
 namespace gpucensus {

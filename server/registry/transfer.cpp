@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <ostream>
 
+#include "schema/json.hpp"
 #include "schema/report_json.hpp"
 #include "server/registry/operations.hpp"
 #include "server/store/access.hpp"
@@ -18,8 +19,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Token, name, hash, created, revoked)
 }
 
 namespace {
-
-using Json = nlohmann::json;
 
 constexpr int kExportFormat = 1;
 constexpr std::size_t kPartBytes = 65536;

@@ -24,7 +24,11 @@ Report full_report() {
                        {"NUMBERS", std::vector<std::uint64_t>{1, UINT64_MAX}},
                        {"NAMES", std::vector<std::string>{"x"}},
                        {"NOTHING", std::vector<std::string>{}}};
-  device.results = {{.workload = "median3", .status = Status::ok, .value = 5.5, .metrics = {{"frame_ms", 2}}},
+  device.results = {{.workload = "median3",
+                     .status = Status::ok,
+                     .value = 5.5,
+                     .unit = "Mpx/s",
+                     .metrics = {{"frame_ms", 2}}},
                     {.workload = "from_a_newer_probe", .status = Status::wrong, .timer = Timer::host}};
   device.sustained = Sustained{"fp32", "GFLOP/s", 0.8, {{0, 10, -4.5}, {1, 8, {}}}};
   return {.id = "0f8fad5b-d9cb-469f-a165-70867728950e",
@@ -89,8 +93,32 @@ TEST_CASE("a fault names its field and its cause") {
         "devices[0].properties.NAMES[1]: must be text, not a number");
   CHECK(fault_of(edited("0f8fad5b", "0F8FAD5B")) == "id: must be a UUID in lower case");
   CHECK(fault_of(edited("2026-01", "2026-13")).starts_with("created: must be an RFC 3339 time"));
-  CHECK(fault_of(edited(R"("format":1)", R"("format":2,"novel":1)")) ==
-        "format: is 2, and this version reads format 1");
+  CHECK(fault_of(edited(R"("format":2)", R"("format":3,"novel":1)")) ==
+        "format: is 3, and this version reads up to format 2");
+}
+
+TEST_CASE("format 1's words become typed fields, and the report is written back in format 1") {
+  Report old = full_report();
+  old.format = 1;
+  old.devices[0].results = {
+      {.workload = "median3", .status = Status::ok, .value = 1, .detail = "timed at --size 64x64"},
+      {.workload = "median5", .status = Status::timeout, .detail = "no answer in 2.5 s"},
+      {.workload = "fp32", .status = Status::ok, .value = 1, .detail = "shortened: 3 samples"},
+      {.workload = "copy", .status = Status::ok, .value = 1}};
+  const Report read = read_json(write_json(old));
+  const std::vector<Result>& results = read.devices[0].results;
+  CHECK(results[0].sizing == SizingKind::chosen);
+  CHECK(results[1].sizing == SizingKind::chosen);
+  CHECK(results[1].timeout_s == 2.5);
+  CHECK(results[2].sizing == SizingKind::shortened);
+  CHECK(results[3].sizing == SizingKind::fitted);
+  CHECK(write_json(read) == write_json(old));
+  CHECK(fault_of(edited(R"("format":2)", R"("format":1)")) ==
+        "devices[0].results[0].sizing: is not a field of format 1");
+}
+
+TEST_CASE("a check passes with neither a value nor a unit") {
+  CHECK(fault_of(edited(R"("value":5.5,"unit":"Mpx/s",)", "")) == "accepted");
 }
 
 TEST_CASE("a file that is no report is refused with the cause") {
@@ -104,7 +132,7 @@ TEST_CASE("a file that is no report is refused with the cause") {
 }
 
 TEST_CASE("limits of size, nesting, length and count hold") {
-  CHECK(fault_of(std::string(kMaxReportBytes + 1, ' ')) == "larger than the limit of 1048576 bytes");
+  CHECK(fault_of(std::string(kMaxReportBytes + 1, ' ')) == "larger than the limit of 8388608 bytes");
   CHECK(fault_of(edited("true", std::string(100000, '['))) == "nested more than 16 levels deep");
   std::string name;
   for (std::size_t i = 0; i < kMaxNameLength; ++i) name += "é";

@@ -63,7 +63,7 @@ test("a bad body gets a problem that names the cause, and nothing is stored", as
     [report({ devices: Array(65).fill(device()) }), /64/, "devices"],
     [report({ extensions: Array(1025).fill("e") }), /1024/, "devices[0].extensions"],
     [report({ host: { hostname: "mine" } }), /not a field/, "host.hostname"],
-    [{ ...report(), format: 2 }, /format 1/, "format"],
+    [{ ...report(), format: 3 }, /is 3, .* format 2/, "format"],
   ];
   for (const [body, cause, field] of cases) {
     const { status, json } = await registry.post(body);
@@ -73,11 +73,11 @@ test("a bad body gets a problem that names the cause, and nothing is stored", as
   assert.equal(await registry.api("export"), "");
 });
 
-test("a report may be 1 MiB and an import 2 MiB, and not a byte more", async (t) => {
+test("a report may be 8 MiB and an import 2 MiB, and not a byte more", async (t) => {
   const registry = await serve(t);
-  await registry.submit(JSON.stringify(report()).padEnd(2 ** 20));
+  await registry.submit(JSON.stringify(report()).padEnd(2 ** 23));
   for (const [route, limit] of [
-    ["reports", 2 ** 20],
+    ["reports", 2 ** 23],
     ["imports", 2 ** 21],
   ]) {
     const { status, json } = await registry.send("POST", `/api/v1/${route}`, { body: " ".repeat(limit + 1) });
