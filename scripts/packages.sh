@@ -24,17 +24,21 @@ declare -A packages=(
   [run]="ocl-icd-libopencl1"
   [pocl]="pocl-opencl-icd"
 
-  [test]="doctest-dev ocl-icd-opencl-dev pocl-opencl-icd clinfo oclgrind curl openssl locales
+  [test]="doctest-dev ocl-icd-opencl-dev pocl-opencl-icd clinfo oclgrind curl openssl locales sqlite3
           libopencv-imgproc-dev libopencv-features2d-dev chromium?
           default-jdk-headless? libandroid-json-org-java?"
 
-  # For the tests of `gpucensus ssh`. Apart, since it leaves a disabled service on the machine.
+  # What Mesa's Rusticl needs. scripts/with-driver unpacks the driver itself, so that it is not registered.
+  [rusticl]="libclc-15 libllvmspirvlib15 libclang-cpp15 libdrm2 libdrm-nouveau2 libexpat1 libsensors5"
+
+  # For the tests of `gpucensus ssh`. It is listed apart because it leaves a disabled service on the machine.
   [sshd]="openssh-client openssh-server"
 
   # Where the machine has no Node.js from elsewhere.
   [node]="nodejs npm"
 
   [lint]="clang-format-22 clang-tidy-22 shellcheck flake8 mypy"
+  [probe_bench]="clpeak"
   [registry_bench]="wrk"
   [fuzz]="clang-22 libclang-rt-22-dev llvm-22"
 

@@ -1,8 +1,7 @@
-// What each command does, and says.
+// Runs the operator's commands, and prints their results.
 #include "server/commands.hpp"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include <cstring>
 #include <filesystem>
@@ -12,7 +11,8 @@
 #include "schema/time.hpp"
 #include "server/crypto.hpp"
 #include "server/registry/transfer.hpp"
-#include "server/store/access.hpp"
+#include "server/store/new_file.hpp"
+#include "server/store/snapshot.hpp"
 
 namespace gpucensus::commands {
 namespace {
@@ -22,8 +22,8 @@ using store::Transaction;
 
 void bring_catalog_up_to_date(Database& db) {
   if (!needs_rebuild(db)) return;
-  if (!store::reports_after(db, 0).empty())
-    fmt::print(stderr, "Another release made the catalog, so it is being derived again\n");
+  if (store::last_seq(db) != 0)
+    fmt::print(stderr, "After an upgrade or a restore, the catalog is derived again from the reports\n");
   gpucensus::rebuild(db);
 }
 
@@ -31,8 +31,18 @@ std::string counted(std::int64_t reports) {
   return fmt::format("{} report{}", reports, reports == 1 ? "" : "s");
 }
 
-[[noreturn]] void fail_on(std::string_view action, const std::string& file) {
-  throw std::runtime_error(fmt::format("cannot {} {}: {}", action, file, std::strerror(errno)));
+// Flushes at once, so that a full disk behind standard output fails the command.
+void print_line(const std::string& line) {
+  if (!(std::cout << line << '\n').flush()) throw store::write_error("standard output", errno);
+}
+
+// `name` is what an error calls the stream.
+void export_to_stream(Database& db, ExportKind kind, std::ostream& out, const std::string& name) {
+  if (!out) throw store::write_error(name, errno);
+  export_registry(db, kind, [&](std::string_view line) {
+    if (!(out << line << '\n')) throw store::write_error(name, errno);
+  });
+  if (!out.flush()) throw store::write_error(name, errno);
 }
 
 // `resolve` gives what a name stands for, and throws if the registry does not know it.
@@ -40,9 +50,10 @@ void ban(const std::string& database, store::Ban kind, const std::vector<std::st
          std::string (*resolve)(Database&, const std::string&)) {
   Database db(database, Database::Mode::write);
   if (names.empty()) {
-    for (const std::string& name : store::banned(db, kind)) fmt::print("{}\n", name);
+    for (const std::string& name : store::banned(db, kind)) print_line(name);
     return;
   }
+  bring_catalog_up_to_date(db);
   Change change(db);
   std::string summary;
   for (const std::string& name : names) {
@@ -64,36 +75,35 @@ store::Envelope known_report(Database& db, const std::string& id) {
 }  // namespace
 
 void serve(const std::string& database, const ServeOptions& options) {
-  // It stays open meanwhile: the last connection to close may checkpoint, and must be one that can write.
+  // This connection closes last, because only one that can write moves the log into the database as it
+  // closes.
   Database db(database, Database::Mode::create);
   bring_catalog_up_to_date(db);
   gpucensus::serve(database, options);
 }
 
 void back_up(const std::string& database, const std::string& file) {
-  Database(database, Database::Mode::read).back_up(file);
+  Database db(database, Database::Mode::read);
+  store::back_up(db, file);
   fmt::print(stderr, "Wrote {}. To restore it, serve it with --db\n", file);
 }
 
 void export_to(const std::string& database, const std::string& file, bool public_only) {
   Database db(database, Database::Mode::read);
-  std::ofstream named;
-  if (file != "-") {
-    if (std::filesystem::is_regular_file(file))
-      throw std::runtime_error(fmt::format("{} exists already: choose a new name", file));
-    if (!public_only) umask(077);
-    named.open(file, std::ios::binary);
-  }
-  std::ostream& out = file == "-" ? std::cout : named;
-  if (out) export_registry(db, public_only ? ExportKind::public_reports : ExportKind::whole, out);
-  if (!out.flush()) fail_on("write", file == "-" ? "standard output" : file);
+  const ExportKind kind = public_only ? ExportKind::public_reports : ExportKind::whole;
+  if (file == "-") return export_to_stream(db, kind, std::cout, "standard output");
+  std::optional<store::NewFile> new_file;  // a pipe or a device is written directly
+  if (!std::filesystem::is_other(file)) new_file.emplace(file, public_only ? 0666 : store::kPrivateFile);
+  std::ofstream out(new_file ? new_file->temporary_path() : file, std::ios::binary);
+  export_to_stream(db, kind, out, file);
+  if (new_file) new_file->finish();
 }
 
 void import_from(const std::string& database, const std::string& file) {
   std::ios::sync_with_stdio(false);  // else standard input is read a character at a time
   std::ifstream named;
   if (file != "-") named.open(file, std::ios::binary);
-  if (!named) fail_on("read", file);
+  if (!named) throw std::runtime_error(fmt::format("cannot read {}: {}", file, std::strerror(errno)));
   Database db(database, Database::Mode::create);
   bring_catalog_up_to_date(db);
   const Imported imported = import_registry(db, file == "-" ? std::cin : named);
@@ -116,10 +126,11 @@ void create_token(const std::string& database, const std::string& name) {
   const std::string secret = random_secret();
   Transaction transaction(db, Transaction::Kind::write);
   if (!store::insert_token(db, {name, sha256(secret), now()}))
-    throw std::runtime_error(fmt::format("a token named {} exists, or did: choose another name", name));
+    throw std::runtime_error(
+        fmt::format("a token named {} exists or was revoked: choose another name", name));
+  print_line(secret);  // before the commit, so that a token that nobody saw does not use up its name
   transaction.commit();
-  fmt::print(stderr, "This is shown once. Its holder sets it as GPUCENSUS_TOKEN:\n");
-  fmt::print("{}\n", secret);
+  fmt::print(stderr, "The token is shown only this once. Its holder sets it as GPUCENSUS_TOKEN\n");
 }
 
 void revoke_token(const std::string& database, const std::string& name) {
@@ -135,7 +146,8 @@ void revoke_token(const std::string& database, const std::string& name) {
 void list_tokens(const std::string& database) {
   Database db(database, Database::Mode::read);
   for (const store::Token& token : store::tokens(db))
-    fmt::print("{}\t{}\t{}\n", token.name, rfc3339(token.created), token.revoked ? "revoked" : "live");
+    print_line(
+        fmt::format("{}\t{}\t{}", token.name, rfc3339(token.created), token.revoked ? "revoked" : "live"));
 }
 
 void hide(const std::string& database, const std::vector<std::string>& ids, bool undo) {

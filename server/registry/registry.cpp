@@ -5,15 +5,21 @@ namespace gpucensus {
 namespace {
 
 // How long a submission waits behind an operator's command before its sender is told to try again.
-constexpr std::chrono::seconds kPatience{5};
+constexpr std::chrono::seconds kLockTimeout{5};
 
 // In a flood of writes, the view is brought up to date this often even if nobody reads it.
 constexpr std::chrono::milliseconds kLongestLag{100};
+
+// Writes wait during an attempt at erasing, so one that a long reader blocks is short and is repeated later.
+constexpr std::chrono::milliseconds kErasureAttempt{200};
+constexpr std::chrono::seconds kErasurePause{1};
+constexpr std::chrono::seconds kErasureTimeout{20};  // the probe waits 30 s for an answer
 
 }  // namespace
 
 Registry::Registry(const std::string& path) : db_(path, store::Database::Mode::write), readers_(path) {
   view_.follow(db_);
+  erasure_.emplace();  // a crash may have come between a deletion and its erasure
   writer_ = std::thread(&Registry::write_groups, this);
 }
 
@@ -27,42 +33,70 @@ Registry::~Registry() {
 }
 
 void Registry::write(std::function<void(Change&)> edit) {
-  std::future<void> done;
+  std::future<Erased> committed;
   {
     const std::lock_guard lock(mutex_);
-    done = waiting_.emplace_back(Job{std::move(edit)}).done.get_future();
+    committed = waiting_.emplace_back(Job{std::move(edit)}).committed.get_future();
   }
   wake_.notify_one();
-  done.get();
+  const Erased erased = committed.get();
+  if (!erased.valid() || erased.wait_for(kErasureTimeout) == std::future_status::ready) return;
+  std::fputs(
+      "gpucensus-server: a withdrawn report is not yet erased from the database's files, because another "
+      "program has a transaction open or the disk is full. It will be erased as soon as that ends\n",
+      stderr);
 }
 
 store::CatalogState Registry::refresh() {
   return readers_.with([&](store::Database& db) { return view_.follow(db); });
 }
 
-std::vector<Registry::Job> Registry::next_group() {
+// Gives an empty group when it is time for another attempt at erasing, and nothing when the registry closes.
+std::optional<std::vector<Registry::Job>> Registry::next_group() {
   std::unique_lock lock(mutex_);
-  wake_.wait(lock, [&] { return closing_ || !waiting_.empty(); });
+  const auto ready = [&] { return closing_ || !waiting_.empty(); };
+  wake_.wait_until(lock, erasure_ ? erasure_->next_attempt : Clock::time_point::max(), ready);
+  if (closing_ && waiting_.empty()) return {};
   return std::exchange(waiting_, {});
 }
 
+void Registry::commit(std::vector<Job>& group) {
+  try {
+    Change change(db_, catalog::Ledger::Start::as_it_is, kLockTimeout);
+    for (Job& job : group) {
+      const std::int64_t deletions = db_.deletions();
+      job.edit(change);
+      job.deleted = db_.deletions() != deletions;
+    }
+    change.commit();
+  } catch (...) {
+    for (Job& job : group) job.committed.set_exception(std::current_exception());
+    return;
+  }
+  for (Job& job : group) {
+    if (job.deleted && !erasure_) erasure_.emplace();
+    job.committed.set_value(job.deleted ? erasure_->erased : Erased());
+  }
+}
+
+void Registry::erase_deleted_reports() {
+  if (!erasure_ || Clock::now() < erasure_->next_attempt) return;
+  erasure_->next_attempt = Clock::now() + kErasurePause;
+  if (!db_.empty_log(kErasureAttempt)) return;
+  erasure_->done.set_value();
+  erasure_.reset();
+}
+
 void Registry::write_groups() {
-  auto followed = std::chrono::steady_clock::now();
-  for (auto group = next_group(); !group.empty(); group = next_group()) {
-    std::size_t told = 0;
+  while (auto group = next_group()) {
+    if (!group->empty()) commit(*group);
     try {
-      {
-        Change change(db_, catalog::Ledger::Start::as_it_is, kPatience);
-        for (Job& job : group) job.edit(change);
-        change.commit();
-      }
-      for (; told < group.size(); ++told) group[told].done.set_value();
-      if (std::chrono::steady_clock::now() - followed < kLongestLag) continue;
+      erase_deleted_reports();
+      if (Clock::now() - view_updated_ < kLongestLag) continue;
       view_.follow(db_);
-      followed = std::chrono::steady_clock::now();
-    } catch (...) {
-      // If only following failed, the next request follows again and meets the same error.
-      for (; told < group.size(); ++told) group[told].done.set_exception(std::current_exception());
+      view_updated_ = Clock::now();
+    } catch (const std::exception& error) {
+      std::fprintf(stderr, "gpucensus-server: %s\n", error.what());
     }
   }
 }

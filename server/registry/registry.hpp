@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <functional>
 #include <future>
+#include <optional>
 #include <thread>
 
 #include "server/catalog/view.hpp"
@@ -20,6 +21,9 @@ class Registry {
 
   // Runs `edit` on the writer's thread, together with others that are waiting, and returns once all of
   // them are on disk. If one throws, none is kept and each caller gets the exception.
+  // An edit that deletes a report also waits until the report is erased from the database's files. If another
+  // program prevents that by keeping a transaction open, this gives up waiting, and the erasure follows
+  // later.
   void write(std::function<void(Change&)> edit);
 
   // Brings the view up to date with all that any process has committed.
@@ -29,17 +33,35 @@ class Registry {
   store::Readers& readers() { return readers_; }
 
  private:
-  struct Job {
-    std::function<void(Change&)> edit;
+  using Clock = std::chrono::steady_clock;
+  // Becomes ready when a deleted report is gone from the files. It is not valid if nothing was deleted.
+  using Erased = std::shared_future<void>;
+
+  struct Erasure {
+    Erasure() : erased(done.get_future()) {}
     std::promise<void> done;
+    Erased erased;
+    Clock::time_point next_attempt = Clock::now();
   };
 
-  std::vector<Job> next_group();
+  struct Job {
+    std::function<void(Change&)> edit;
+    std::promise<Erased> committed;
+    bool deleted = false;
+  };
+
+  std::optional<std::vector<Job>> next_group();
+  void commit(std::vector<Job>& group);
+  void erase_deleted_reports();
   void write_groups();
 
   store::Database db_;
   store::Readers readers_;
   catalog::View view_;
+
+  // Only the writer's thread uses these.
+  std::optional<Erasure> erasure_;
+  Clock::time_point view_updated_;
 
   std::mutex mutex_;
   std::condition_variable wake_;

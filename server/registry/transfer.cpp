@@ -4,13 +4,12 @@
 #include <fmt/core.h>
 
 #include <istream>
-#include <nlohmann/json.hpp>
-#include <ostream>
 
 #include "schema/json.hpp"
 #include "schema/report_json.hpp"
+#include "schema/text.hpp"
 #include "server/registry/operations.hpp"
-#include "server/store/access.hpp"
+#include "server/store/snapshot.hpp"
 
 namespace gpucensus {
 
@@ -22,9 +21,10 @@ namespace {
 
 constexpr int kExportFormat = 1;
 constexpr std::size_t kPartBytes = 65536;
-constexpr std::size_t kMaxLineBytes = 64 * kMaxReportBytes;
+// A whole export holds each report as a JSON string, in which one byte can take up to six.
+constexpr std::size_t kMaxLineBytes = 8 * kMaxReportBytes;
 
-// A public export does not say who sent what, so all of it has one vote.
+// A public export does not say who sent what, so all its reports count as one submitter's.
 constexpr std::string_view kImportSubmitter = "import";
 
 class Importer {
@@ -33,11 +33,11 @@ class Importer {
 
   void take(std::string_view line) {
     if (ended_) throw std::runtime_error("the export has ended already");
-    const bool first = !std::exchange(started_, true);
-    if (first && line.find("\"gpucensus_export\":") != std::string_view::npos)
-      return take_header(parse(line));
+    if (!std::exchange(started_, true)) {
+      if (const Json first = parse_json(line); first.contains("gpucensus_export")) return take_header(first);
+    }
     if (!whole_) return add(line, {.submitter = std::string(kImportSubmitter)});
-    const Json item = parse(line);
+    const Json item = parse_json(line);
     if (item.contains("end")) {
       if (item["end"] != imported_.added + imported_.known)
         throw std::runtime_error("reports are missing above it");
@@ -56,13 +56,6 @@ class Importer {
   }
 
  private:
-  static Json parse(std::string_view line) {
-    return Json::parse(line, [](int depth, Json::parse_event_t, Json&) {
-      if (depth > static_cast<int>(kMaxNesting)) throw std::runtime_error("nested too deeply");
-      return true;
-    });
-  }
-
   void take_header(const Json& header) {
     if (header.at("gpucensus_export").get<int>() != kExportFormat)
       throw std::runtime_error("this export's format is unknown; a newer release may have made it");
@@ -101,18 +94,10 @@ class Importer {
   bool started_ = false, whole_ = false, ended_ = false;
 };
 
-// As std::getline, but with a limit.
-bool read_line(std::istream& in, std::string& line) {
-  line.clear();
-  std::array<char, 65536> piece;
-  while (in.getline(piece.data(), piece.size()).fail() && !in.eof() && !in.bad()) {
-    line.append(piece.data(), in.gcount());
-    if (line.size() > kMaxLineBytes) throw std::runtime_error("too long");
-    in.clear();
-  }
-  if (in.bad()) throw std::runtime_error("cannot be read");
-  line.append(piece.data(), in.gcount() - (in.eof() ? 0 : 1));
-  return !in.eof() || !line.empty();
+// In JSON, a line break can only be white space between tokens.
+std::string on_one_line(std::string json) {
+  std::erase_if(json, [](char c) { return c == '\n' || c == '\r'; });
+  return json;
 }
 
 }  // namespace
@@ -122,53 +107,66 @@ bool export_public_part(store::Database& db, std::int64_t& seq, std::string& lin
   for (const store::Envelope& envelope : batch) {
     if (lines.size() >= kPartBytes) break;
     seq = envelope.seq;
-    if (!envelope.visible) continue;
-    std::string text = store::report_text(db, seq);
-    std::erase_if(text,
-                  [](char c) { return c == '\n' || c == '\r'; });  // in JSON these are only ever padding
-    lines += text;
-    lines += '\n';
+    if (envelope.visible) lines += on_one_line(store::report_text(db, seq)) + '\n';
   }
   return !batch.empty();
 }
 
-void export_registry(store::Database& db, ExportKind kind, std::ostream& out) {
-  const store::Transaction snapshot(db, store::Transaction::Kind::read);
+void export_registry(store::Database& db, ExportKind kind,
+                     const std::function<void(std::string_view)>& write_line) {
+  const store::Snapshot snapshot = store::take_snapshot(db);
   if (kind == ExportKind::public_reports) {
-    std::int64_t seq = 0;
-    for (std::string lines; out && export_public_part(db, seq, lines); lines.clear()) out << lines;
+    store::for_each_report(db, snapshot, [&](const store::Envelope& envelope, std::string_view compressed) {
+      if (envelope.visible) write_line(on_one_line(store::decompress(compressed, envelope.seq)));
+    });
     return;
   }
   const Json header{{"gpucensus_export", kExportFormat},
-                    {"address_key", store::address_key(db)},
-                    {"tokens", store::tokens(db)},
-                    {"hidden", store::banned(db, store::Ban::hidden_report)},
-                    {"blocked", store::banned(db, store::Ban::blocked_submitter)}};
-  out << header << '\n';
+                    {"address_key", snapshot.address_key},
+                    {"tokens", snapshot.tokens},
+                    {"hidden", snapshot.hidden},
+                    {"blocked", snapshot.blocked}};
+  write_line(header.dump());
   std::int64_t count = 0;
-  store::for_each_report(db, [&](const store::Envelope& envelope) {
-    if (!out) return;
+  store::for_each_report(db, snapshot, [&](const store::Envelope& envelope, std::string_view compressed) {
     const Json item{{"received", envelope.received},
                     {"submitter", envelope.submitter},
                     {"delete_hash", envelope.delete_hash},
-                    {"report", store::report_text(db, envelope.seq)}};
-    out << item.dump() << '\n';
+                    {"report", store::decompress(compressed, envelope.seq)}};
+    write_line(item.dump());
     ++count;
   });
-  out << Json{{"end", count}} << '\n';
+  write_line(Json{{"end", count}}.dump());
 }
 
 Imported import_registry(store::Database& db, std::istream& in) {
   Importer importer(db);
+  const auto buffer = std::make_unique_for_overwrite<char[]>(kMaxLineBytes);  // uses memory only once written
   std::int64_t number = 1;
-  try {
-    for (std::string line; read_line(in, line); ++number) {
-      if (line.find_first_not_of(" \t\r") != std::string::npos) importer.take(line);
+  const auto refusal = [&](std::string cause) {
+    // The parser sees one line at a time, so its own line number would mislead.
+    constexpr std::string_view kOwnLine = "line 1, ";
+    if (const auto at = cause.find(kOwnLine); at != std::string::npos) {
+      cause.erase(at, kOwnLine.size());
+      cause += ". An export has one JSON object on each line";
     }
-  } catch (const Json::exception&) {
-    throw std::runtime_error(fmt::format("line {} is damaged or cut off. Nothing was imported", number));
+    return std::runtime_error(fmt::format("line {}: {}. Nothing was imported", number, cause));
+  };
+  try {
+    for (; in.getline(buffer.get(), kMaxLineBytes); ++number) {
+      const std::string_view line(buffer.get(), in.gcount() - (in.eof() ? 0 : 1));
+      if (!trim(without_byte_order_mark(line)).empty()) importer.take(line);
+    }
+    if (!in.eof()) throw std::runtime_error(in.bad() ? "cannot be read" : "too long");
+  } catch (const store::Error& error) {  // the database is at fault, not the line
+    throw std::runtime_error(fmt::format("{}. Nothing was imported", error.what()));
+  } catch (const Json::exception& error) {
+    const std::string message = error.what();
+    throw refusal("a field is missing or has the wrong type: " + message.substr(message.find("] ") + 2));
+  } catch (const InvalidJson& error) {
+    throw refusal(error.path().empty() ? error.what() : error.path() + ": " + error.what());
   } catch (const std::runtime_error& error) {
-    throw std::runtime_error(fmt::format("line {}: {}. Nothing was imported", number, error.what()));
+    throw refusal(error.what());
   }
   return importer.finish();
 }

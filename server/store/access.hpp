@@ -19,7 +19,7 @@ struct Token {
   bool operator==(const Token&) const = default;
 };
 
-// False when the name is taken. A revoked token keeps its name, since its reports go by it.
+// False when the name is taken. A revoked token keeps its name, since its reports are stored under that name.
 bool insert_token(Database& db, const Token& token);
 bool revoke_token(Database& db, std::string_view name);
 std::vector<Token> tokens(Database& db);
@@ -30,7 +30,7 @@ void set_address_key(Database& db, std::string_view key);
 
 enum class Ban { hidden_report, blocked_submitter };
 
-// False when it was so already.
+// Gives false when nothing changed.
 bool set_banned(Database& db, Ban ban, std::string_view name, bool banned);
 bool is_banned(Database& db, Ban ban, std::string_view name);
 std::vector<std::string> banned(Database& db, Ban ban);

@@ -1,4 +1,4 @@
-// Opening, migrating, locking and copying the database, over SQLiteCpp.
+// Opening, migrating and locking the database, over SQLiteCpp.
 #include "server/store/database.hpp"
 
 #include <SQLiteCpp/Database.h>
@@ -26,42 +26,65 @@ namespace {
 
 constexpr int kApplicationId = 0x47505543;  // "GPUC"
 constexpr int kBusyTimeoutMs = 10'000;
+constexpr std::uintmax_t kNearlyNoSpace = 65536;
+
+// SQLite reports most failed writes as "disk I/O error" and does not keep errno, so the disk is asked.
+Error explain(const SQLite::Exception& error, const std::string& path) {
+  const int code = error.getErrorCode() & 0xFF;
+  const int detail = error.getExtendedErrorCode();
+  std::error_code unknown;
+  const bool no_space = std::filesystem::space(path, unknown).available < kNearlyNoSpace;
+  if (code == SQLITE_FULL || ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && no_space))
+    return write_error(path, ENOSPC);
+  if (detail == SQLITE_IOERR_WRITE || detail == SQLITE_IOERR_SHMSIZE) {
+    return {Error::Kind::full, fmt::format("cannot write {}: check the disk quota, the limit on file size "
+                                           "(ulimit -f) and the health of its disk",
+                                           path)};
+  }
+  return {code == SQLITE_BUSY ? Error::Kind::busy : Error::Kind::other,
+          fmt::format("cannot use {}: {}", path, error.what())};
+}
 
 template <class Action>
-auto translating_errors(Action action) {
+auto translating_errors(const std::string& path, Action action) {
   try {
     return action();
   } catch (const SQLite::Exception& error) {
-    const int code = error.getErrorCode() & 0xFF;
-    // A quota or a limit on file size shows as a failed write.
-    const int detail = error.getExtendedErrorCode();
-    const bool full = code == SQLITE_FULL || detail == SQLITE_IOERR_WRITE || detail == SQLITE_IOERR_SHMSIZE;
-    throw Error(full                  ? Error::Kind::full
-                : code == SQLITE_BUSY ? Error::Kind::busy
-                                      : Error::Kind::other,
-                error.what());
+    throw explain(error, path);
   }
 }
 
-// The database holds the key that addresses are hashed with, so only its owner may read it.
-Descriptor open_private(const std::string& path, int flags) {
-  Descriptor file(open(path.c_str(), flags | O_CLOEXEC, 0600));
-  if (file.get() < 0)
-    throw Error(Error::Kind::other, fmt::format("cannot open {}: {}", path, std::strerror(errno)));
+Descriptor open_or_create(const std::string& path) {
+  Descriptor file(open(path.c_str(), O_CREAT | O_RDONLY | O_CLOEXEC, kPrivateFile));
+  if (file.get() < 0) throw write_error(path, errno);
   return file;
 }
 
-void sync_to_disk(const std::string& path) {
-  if (fsync(open_private(path, O_RDONLY).get()) != 0) {
-    throw Error(Error::Kind::other, fmt::format("cannot write {}: {}", path, std::strerror(errno)));
+// Calls `attempt` until it gives true, or until `timeout` has passed.
+template <class Duration, class Attempt>
+bool retry_for(Duration timeout, Attempt attempt) {
+  const auto start = std::chrono::steady_clock::now();
+  while (!attempt()) {
+    if (std::chrono::duration_cast<Duration>(std::chrono::steady_clock::now() - start) >= timeout)
+      return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
+  return true;
+}
+
+// Gives false if another process holds the lock.
+bool lock_file(const Descriptor& file, int operation) {
+  if (flock(file.get(), operation) == 0) return true;
+  if (errno == EWOULDBLOCK || errno == EINTR) return false;
+  throw Error(Error::Kind::other, fmt::format("cannot lock the database: {}", std::strerror(errno)));
 }
 
 }  // namespace
 
 struct Database::State {
-  // SQLite before 3.51.3 can corrupt its log when two connections write or checkpoint at once. Every
-  // write, with the checkpoint that its commit may run, holds this lock.
+  std::string path;
+  // SQLite before 3.51.3 can corrupt its log when two connections write or checkpoint at once. So every
+  // write and every checkpoint holds this lock.
   Descriptor write_lock;
   std::unique_ptr<SQLite::Database> connection;
   std::unordered_map<const char*, SQLite::Statement> statements;
@@ -70,7 +93,7 @@ struct Database::State {
 Rows::~Rows() { statement_.tryReset(); }
 
 bool Rows::next() {
-  return translating_errors([&] { return statement_.executeStep(); });
+  return translating_errors(path_, [&] { return statement_.executeStep(); });
 }
 
 std::int64_t Rows::integer(int column) const { return statement_.getColumn(column).getInt64(); }
@@ -85,42 +108,44 @@ Database::Database(const std::string& path, Mode mode) : state_(std::make_unique
   if (!std::filesystem::exists(path)) {
     if (mode != Mode::create)
       throw Error(Error::Kind::other, fmt::format("there is no database at {}: name it with --db", path));
-    open_private(path, O_CREAT | O_WRONLY);
+    open_or_create(path);
   }
+  state_->path = path;
   const std::string file = std::filesystem::canonical(path);
   const auto connect = [&](int flags) {
     state_->connection =
         std::make_unique<SQLite::Database>(file, flags | SQLITE_OPEN_NOMUTEX, kBusyTimeoutMs);
   };
-  try {
+  translating_errors(path, [&] {
     connect(SQLITE_OPEN_READONLY);
-    if (schema_version() == 0 && mode == Mode::read) throw Error(Error::Kind::other, "it is empty");
+    if (schema_version() == 0 && mode == Mode::read) refuse("it is empty");
     state_->connection->exec("PRAGMA cache_size = -512");  // the system caches the file for all readers
     if (mode == Mode::read) return;
-    state_->write_lock = open_private(file + "-lock", O_CREAT | O_RDONLY);
+    state_->write_lock = open_or_create(mode == Mode::copy ? file : file + "-lock");
     connect(SQLITE_OPEN_READWRITE);
+    state_->connection->exec(mode == Mode::copy ? "PRAGMA journal_mode = MEMORY"
+                                                : "PRAGMA journal_mode = WAL");
     state_->connection->exec(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
-        "PRAGMA cache_size = -8192; PRAGMA wal_autocheckpoint = 4096; PRAGMA journal_size_limit = 33554432");
+        "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -8192;"
+        "PRAGMA wal_autocheckpoint = 4096; PRAGMA journal_size_limit = 33554432");
     migrate();
-  } catch (const std::runtime_error& error) {
-    throw Error(Error::Kind::other, fmt::format("cannot use {}: {}", path, error.what()));
-  }
+  });
 }
 
 Database::~Database() = default;
 
+void Database::refuse(std::string_view cause) const {
+  throw Error(Error::Kind::other, fmt::format("cannot use {}: {}", state_->path, cause));
+}
+
 int Database::schema_version() {
   const auto number = [&](const char* sql) { return state_->connection->execAndGet(sql).getInt(); };
   if (number("SELECT count(*) FROM sqlite_master") == 0 && number("PRAGMA user_version") == 0) return 0;
-  if (number("PRAGMA application_id") != kApplicationId)
-    throw Error(Error::Kind::other, "it is not a gpucensus database");
+  if (number("PRAGMA application_id") != kApplicationId) refuse("it is not a gpucensus database");
   const int version = number("PRAGMA user_version");
   if (version < 0 || static_cast<std::size_t>(version) > migrations().size()) {
-    throw Error(
-        Error::Kind::other,
-        fmt::format("a newer release made it (schema {}; this release knows {}). Upgrade gpucensus-server",
-                    version, migrations().size()));
+    refuse(fmt::format("a newer release made it (schema {}; this release knows {}). Upgrade gpucensus-server",
+                       version, migrations().size()));
   }
   return version;
 }
@@ -137,7 +162,7 @@ void Database::migrate() {
 }
 
 SQLite::Statement& Database::prepare(const char* sql, std::initializer_list<Value> values) {
-  return *translating_errors([&] {
+  return *translating_errors(state_->path, [&] {
     SQLite::Statement& statement =
         state_->statements.try_emplace(sql, *state_->connection, sql).first->second;
     int index = 0;
@@ -155,7 +180,7 @@ SQLite::Statement& Database::prepare(const char* sql, std::initializer_list<Valu
 }
 
 Rows Database::query(const char* sql, std::initializer_list<Value> values) {
-  return Rows(prepare(sql, values));
+  return {prepare(sql, values), state_->path};
 }
 
 int Database::run(const char* sql, std::initializer_list<Value> values) {
@@ -165,39 +190,27 @@ int Database::run(const char* sql, std::initializer_list<Value> values) {
 
 std::int64_t Database::last_row_id() const { return state_->connection->getLastInsertRowid(); }
 
-void Database::back_up(const std::string& path) {
-  namespace fs = std::filesystem;
-  if (fs::exists(path))
-    throw Error(Error::Kind::other, fmt::format("{} exists already: choose a new name", path));
-  const std::string partial = fmt::format("{}.partial-{}", fs::absolute(path).string(), getpid());
-  open_private(partial, O_CREAT | O_EXCL | O_WRONLY);
-  try {
-    run("VACUUM INTO ?", {partial});
-    sync_to_disk(partial);
-    fs::rename(partial, path);
-    sync_to_disk(fs::absolute(path).parent_path());
-  } catch (const std::runtime_error& error) {
-    fs::remove(partial);
-    throw Error(Error::Kind::other,
-                fmt::format("cannot write {}: {}. Is its disk full?", path, error.what()));
-  }
+bool Database::empty_log(std::chrono::milliseconds timeout) {
+  sqlite3* handle = state_->connection->getHandle();
+  // SQLite's own waiting can outlast any number of short readers that overlap, so each attempt fails at once.
+  // Once the log has been copied, new readers no longer use it, and a later attempt can truncate it.
+  return retry_for(timeout, [&] {
+    if (!lock_file(state_->write_lock, LOCK_EX | LOCK_NB)) return false;
+    sqlite3_busy_timeout(handle, 0);
+    const int code = sqlite3_wal_checkpoint_v2(handle, nullptr, SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
+    sqlite3_busy_timeout(handle, kBusyTimeoutMs);
+    flock(state_->write_lock.get(), LOCK_UN);
+    return code == SQLITE_OK;
+  });
 }
 
-Transaction::Transaction(Database& database, Kind kind, std::chrono::seconds patience)
+Transaction::Transaction(Database& database, Kind kind, std::chrono::seconds timeout)
     : database_(database), kind_(kind) {
-  if (kind == Kind::write) {
-    const auto start = std::chrono::steady_clock::now();
-    while (flock(database.state_->write_lock.get(), patience == kUnlimited ? LOCK_EX : LOCK_EX | LOCK_NB) !=
-           0) {
-      if (errno != EWOULDBLOCK && errno != EINTR)
-        throw Error(Error::Kind::other, fmt::format("cannot lock the database: {}", std::strerror(errno)));
-      if (std::chrono::duration_cast<std::chrono::seconds>(std::chrono::steady_clock::now() - start) >=
-          patience) {
-        throw Error(Error::Kind::busy, "another process is writing to the database");
-      }
-      std::this_thread::sleep_for(std::chrono::milliseconds(2));
-    }
-  }
+  const auto lock = [&] {
+    return lock_file(database.state_->write_lock, timeout == kUnlimited ? LOCK_EX : LOCK_EX | LOCK_NB);
+  };
+  if (kind == Kind::write && !retry_for(timeout, lock))
+    throw Error(Error::Kind::busy, "another process is writing to the database");
   try {
     database.run(kind == Kind::write ? "BEGIN IMMEDIATE" : "BEGIN");
   } catch (...) {

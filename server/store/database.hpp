@@ -5,10 +5,11 @@
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <variant>
+
+#include "server/store/error.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 namespace SQLite {
@@ -17,25 +18,18 @@ class Statement;
 
 namespace gpucensus::store {
 
-class Error : public std::runtime_error {
- public:
-  enum class Kind { full, busy, other };
-  Error(Kind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
-  Kind kind() const { return kind_; }
-
- private:
-  Kind kind_;
-};
+// The database holds the key that addresses are hashed with, so only its owner may read it or a copy of it.
+inline constexpr int kPrivateFile = 0600;
 
 struct Blob {
   std::string_view bytes;
 };
 using Value = std::variant<std::int64_t, std::string_view, Blob>;
 
-// The rows of a running statement. A view lasts until the next step.
+// The rows of a running statement. What `bytes` gives is valid until the next call of `next`.
 class Rows {
  public:
-  explicit Rows(SQLite::Statement& statement) : statement_(statement) {}
+  Rows(SQLite::Statement& statement, const std::string& path) : statement_(statement), path_(path) {}
   Rows(const Rows&) = delete;
   Rows& operator=(const Rows&) = delete;
   ~Rows();
@@ -46,13 +40,14 @@ class Rows {
 
  private:
   SQLite::Statement& statement_;
+  const std::string& path_;  // of the database, for error messages
 };
 
 class Database {
  public:
-  // `write` and `create` bring the file up to this release's schema. Any mode refuses, untouched, a file
-  // that a newer release or another program made.
-  enum class Mode { read, write, create };
+  // `write` and `create` migrate the file to this release's schema. `copy` fills an empty file that nobody
+  // else has open, and writes no log. Every mode refuses a file that a newer release or another program made.
+  enum class Mode { read, write, create, copy };
   Database(const std::string& path, Mode mode);
   ~Database();
 
@@ -62,18 +57,26 @@ class Database {
   int run(const char* sql, std::initializer_list<Value> values = {});
   std::int64_t last_row_id() const;
 
-  // Writes a consistent copy to a new file, while others go on reading and writing.
-  void back_up(const std::string& path);
+  // A deleted row is overwritten, but older copies of it stay on disk until `empty_log` succeeds. Whoever
+  // deletes a user's data notes it here, so that the owner of the connection knows to call that.
+  void note_deletion() { ++deletions_; }
+  std::int64_t deletions() const { return deletions_; }
+
+  // Moves the write-ahead log into the database and truncates it. Gives false if other connections were
+  // reading or writing for all of `timeout`, or if the disk has no room. Readers are never held up.
+  bool empty_log(std::chrono::milliseconds timeout);
 
  private:
   friend class Transaction;
   struct State;
 
   SQLite::Statement& prepare(const char* sql, std::initializer_list<Value> values);
+  [[noreturn]] void refuse(std::string_view cause) const;
   int schema_version();
   void migrate();
 
   std::unique_ptr<State> state_;
+  std::int64_t deletions_ = 0;
 };
 
 // Rolls back unless committed. A commit returns once the disk has the data.
@@ -82,8 +85,8 @@ class Transaction {
   enum class Kind { read, write };
   static constexpr std::chrono::seconds kUnlimited = std::chrono::seconds::max();
 
-  // A write waits for other processes' writes, and throws Error::Kind::busy when `patience` ends.
-  Transaction(Database& database, Kind kind, std::chrono::seconds patience = kUnlimited);
+  // A write waits for other processes' writes, and throws Error::Kind::busy once `timeout` has passed.
+  Transaction(Database& database, Kind kind, std::chrono::seconds timeout = kUnlimited);
   Transaction(const Transaction&) = delete;
   Transaction& operator=(const Transaction&) = delete;
   ~Transaction() { end(); }

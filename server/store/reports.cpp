@@ -37,6 +37,15 @@ std::string compress(std::string_view text) {
   return bytes.substr(0, size);
 }
 
+std::string decompress(std::string_view bytes, std::int64_t seq) {
+  if (const auto size = ZSTD_getFrameContentSize(bytes.data(), bytes.size()); size <= kMaxReportBytes) {
+    std::string text(size, '\0');
+    if (ZSTD_decompress(text.data(), text.size(), bytes.data(), bytes.size()) == size) return text;
+  }
+  throw Error(Error::Kind::other,
+              fmt::format("the body of report number {} is damaged: restore a backup", seq));
+}
+
 std::int64_t insert_report(Database& db, const Envelope& envelope, std::string_view compressed) {
   db.run(
       "INSERT INTO reports (id, received, submitter, delete_hash, visible) VALUES (?, ?, ?, ?, ?)",
@@ -48,7 +57,10 @@ std::int64_t insert_report(Database& db, const Envelope& envelope, std::string_v
 
 void delete_report(Database& db, std::int64_t seq) {
   db.run("DELETE FROM reports WHERE seq = ?", {seq});
-  db.run("DELETE FROM bodies WHERE seq = ?", {seq});
+  // Deleting the row would make SQLite move its neighbours between pages, and that can leave stale copies of
+  // them which even secure_delete misses. Overwriting it at the same size moves nothing.
+  db.run("UPDATE bodies SET zstd = zeroblob(length(zstd)) WHERE seq = ?", {seq});
+  db.note_deletion();
 }
 
 void set_visible(Database& db, std::int64_t seq, bool visible) {
@@ -63,15 +75,18 @@ std::optional<Envelope> find_report(Database& db, std::int64_t seq) {
   return only(envelopes(db.query(SELECT_ENVELOPES "WHERE seq = ?", {seq})));
 }
 
-std::string report_text(Database& db, std::int64_t seq) {
+std::string compressed_report(Database& db, std::int64_t seq) {
   Rows rows = db.query("SELECT zstd FROM bodies WHERE seq = ?", {seq});
-  const std::string_view bytes = rows.next() ? rows.bytes(0) : "";
-  if (const auto size = ZSTD_getFrameContentSize(bytes.data(), bytes.size()); size <= kMaxReportBytes) {
-    std::string text(size, '\0');
-    if (ZSTD_decompress(text.data(), text.size(), bytes.data(), bytes.size()) == size) return text;
-  }
-  throw Error(Error::Kind::other,
-              fmt::format("the body of report number {} is damaged: restore a backup", seq));
+  return std::string(rows.next() ? rows.bytes(0) : "");
+}
+
+std::string report_text(Database& db, std::int64_t seq) {
+  return decompress(compressed_report(db, seq), seq);
+}
+
+std::int64_t last_seq(Database& db) {
+  Rows rows = db.query("SELECT max(seq) FROM reports");
+  return rows.next() ? rows.integer(0) : 0;
 }
 
 std::vector<Envelope> reports_after(Database& db, std::int64_t seq) {

@@ -19,6 +19,8 @@ struct Envelope {
 };
 
 std::string compress(std::string_view text);
+// `seq` names the report in the error for a damaged body.
+std::string decompress(std::string_view bytes, std::int64_t seq);
 
 // Gives the report's seq.
 std::int64_t insert_report(Database& db, const Envelope& envelope, std::string_view compressed);
@@ -27,9 +29,13 @@ void set_visible(Database& db, std::int64_t seq, bool visible);
 
 std::optional<Envelope> find_report(Database& db, std::string_view id);
 std::optional<Envelope> find_report(Database& db, std::int64_t seq);
+std::string compressed_report(Database& db, std::int64_t seq);
 std::string report_text(Database& db, std::int64_t seq);
 
-// The next few in the order of arrival; none at the end.
+// The seq of the newest report, or 0.
+std::int64_t last_seq(Database& db);
+
+// The next few reports in the order of arrival. The list is empty after the last report.
 std::vector<Envelope> reports_after(Database& db, std::int64_t seq);
 std::vector<Envelope> reports_from(Database& db, std::string_view submitter);
 

@@ -97,14 +97,6 @@ describe("withdrawing", () => {
     await registry.post(sent, { "x-delete-token": delete_token });
     assert.equal(await statusOf(registry.withdraw({ id: sent.id, delete_token })), 204);
   });
-
-  test("a withdrawn report leaves no trace in the file", async (t) => {
-    const registry = await serve(t);
-    const receipt = await registry.submit(report({ host: board("Prototype") }));
-    await registry.withdraw(receipt);
-    await registry.server.stop();
-    assert.ok(!/prototype/i.test(registry.bytes().toString("latin1")) && !registry.bytes().includes(receipt.id));
-  });
 });
 
 describe("the operator", () => {

@@ -1,18 +1,16 @@
-// Nothing that was acknowledged is lost: kills, a full disk, backups, exports and foreign databases.
+// Nothing that was acknowledged is lost: kills, failed writes, backups, exports and foreign databases.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { readFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { run } from "./process.js";
+import { run, start } from "./process.js";
 import { Registry, bearer, behindProxy, binary, serve } from "./registry.js";
 import { board, randomReport, report, seeded } from "./reports.js";
+import { bulkyReport } from "./storage.js";
 
 const lines = (text) => text.split("\n").filter(Boolean);
-const bulky = () => report({ properties: { NOISE: randomBytes(8000).toString("hex") } });
 
 // Clients that post until they are stopped. What was sent, and what was acknowledged, go in the two sets.
 function flood(registry, random, { sent, acknowledged }) {
@@ -66,26 +64,25 @@ test("after 50 SIGKILLs every acknowledged report is whole, and the catalog equa
   t.diagnostic(`${reports.acknowledged.size} acknowledged of ${reports.sent.size} sent`);
 });
 
-test("a full disk gives 507, reads go on, and writes resume when there is room", async (t) => {
+test("a limit on file size gives 507, reads go on, and writes resume when there is room", async (t) => {
   const registry = await serve(t, behindProxy, ["prlimit", "--fsize=400000:"]);
   let stored = 0;
   let reply;
-  while ((reply = await registry.post(bulky())).status === 201) ++stored;
+  while ((reply = await registry.post(bulkyReport())).status === 201) ++stored;
   assert.deepEqual([reply.status, reply.headers["retry-after"]], [507, "60"]);
   assert.match(reply.json.detail, /disk is full/);
   assert.ok(stored > 0);
   assert.equal((await registry.onlyDevice()).reports, stored);
 
   await run(["prlimit", `--pid=${registry.server.pid}`, "--fsize=unlimited:"]);
-  await registry.submit(bulky());
+  await registry.submit(bulkyReport());
   assert.equal((await registry.onlyDevice()).reports, stored + 1);
   await registry.assertEqualsRebuild();
 });
 
 test("while an import holds the database, reads go on and a submitter is told to come back", async (t) => {
   const registry = await serve(t);
-  const importer = spawn(binary, ["import", "--db", registry.db], { stdio: ["pipe", "ignore", "ignore"] });
-  t.after(() => importer.kill());
+  const importer = start(t, [binary, "import", "--db", registry.db]);
   // More than a pipe holds, so it has begun once this is written.
   await new Promise((written) => importer.stdin.write(`${JSON.stringify(report()).padEnd(2 ** 20)}\n`, written));
   assert.deepEqual(await registry.names(), []);
@@ -117,7 +114,7 @@ describe("backup", () => {
 
   test("one that cannot be finished fails and leaves no file, and none is overwritten", async (t) => {
     const registry = await serve(t);
-    for (let i = 0; i < 20; ++i) await registry.submit(bulky());
+    for (let i = 0; i < 20; ++i) await registry.submit(bulkyReport());
     const cramped = await run([
       "prlimit",
       "--fsize=100000",
@@ -128,7 +125,7 @@ describe("backup", () => {
       registry.file("copy"),
     ]);
     assert.equal(cramped.code, 1);
-    assert.match(cramped.err, /copy/);
+    assert.match(cramped.err, /cannot write .*copy.*limit on file size/);
     assert.deepEqual(
       readdirSync(registry.folder).filter((name) => name.startsWith("copy")),
       [],
@@ -154,10 +151,7 @@ test("export and import", async (t) => {
     return registry.attempt("import", "export");
   };
 
-  await t.test("move a registry whole: its catalog, tokens, submitters and bans", async (t) => {
-    const moved = new Registry(t);
-    assert.match((await importInto(moved, `\ufeff${whole.replaceAll("\n", "\r\n")}\r\n`)).err, /Imported 33 reports/);
-    assert.match((await importInto(moved, whole)).err, /Imported 0 reports; 33 here already/);
+  async function assertSameRegistry(moved) {
     await moved.start();
     assert.deepEqual(await moved.catalog(), await origin.catalog());
     assert.equal(await moved.command("export"), whole);
@@ -167,6 +161,21 @@ test("export and import", async (t) => {
     await moved.submit(report({ host: board("Own") }), 20);
     assert.equal((await moved.onlyDevice({ q: "own" })).submitters, 1);
     assert.equal((await moved.withdraw(own)).status, 204);
+  }
+
+  await t.test("an export moves a registry whole: its catalog, tokens, submitters and bans", async (t) => {
+    const moved = new Registry(t);
+    assert.match((await importInto(moved, `\ufeff${whole.replaceAll("\n", "\r\n")}\r\n`)).err, /Imported 33 reports/);
+    assert.match((await importInto(moved, whole)).err, /Imported 0 reports; 33 here already/);
+    await assertSameRegistry(moved);
+  });
+
+  await t.test("so does a backup, which only its owner may read", async (t) => {
+    const copy = new Registry(t);
+    await origin.command("backup", copy.db);
+    assert.deepEqual([readdirSync(copy.folder), statSync(copy.db).mode & 0o077], [["registry.db"], 0]);
+    await copy.command("hide", hidden.id);
+    await assertSameRegistry(copy);
   });
 
   await t.test("the public export has the visible reports and nothing else", async (t) => {
@@ -186,11 +195,15 @@ test("export and import", async (t) => {
     const registry = await serve(t);
     const all = lines(whole);
     for (const [text, cause] of [
-      [whole.slice(0, -200), /line 34 is damaged or cut off/],
+      [whole.slice(0, -200), /line 34: not valid JSON at column .*cut off/],
       [all.slice(0, -1).join("\n"), /cut off/],
       [all.filter((_, i) => i !== 5).join("\n"), /missing/],
       [whole.replace('"gpucensus_export":1', '"gpucensus_export":2'), /newer release/],
       [`${all[0]}\n${"[".repeat(100000)}`, /line 2: nested/],
+      [whole.replace('"submitter"', '"sender"'), /line 2: a field is missing.*'submitter'/],
+      [whole.replace('"received"', '"received":1,"received"'), /line 2: received: is given twice/],
+      [Buffer.from(`\ufeff${whole}`, "utf16le"), /line 1: saved as UTF-16/],
+      [" ".repeat(2 ** 26), /line 1: too long/],
       [`${JSON.stringify(report())}\n{"format":1}`, /line 2: id: is required/],
     ]) {
       const { code, err } = await importInto(registry, text);

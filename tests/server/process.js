@@ -5,14 +5,27 @@ import { readFileSync } from "node:fs";
 import http from "node:http";
 import { buffer, text } from "node:stream/consumers";
 
+// Under a sanitizer, memory is no measure of the product's and cannot be capped. This is a `skip` option for
+// the tests that do either.
+export const skipUnderSanitizers = process.env.GPUCENSUS_SANITIZER ? "a sanitizer needs memory of its own" : false;
+
+// A test may expect a program to fail, or may kill it and ignore its log, so a report fails the whole file.
+function failOnSanitizerReport(log) {
+  const start = log.search(/^.*(\w+Sanitizer|: runtime error: )/m);
+  if (start < 0) return;
+  console.error(log.slice(start));
+  process.once("exit", () => (process.exitCode = 1));
+}
+
 export async function run([program, ...args], { input = "", ...options } = {}) {
   const child = spawn(program, args, options);
   child.stdin.on("error", () => {}).end(input);
   const [out, err, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
+  failOnSanitizerReport(err);
   return { code, out, err };
 }
 
-// Gives a server once its log has told its address.
+// Starts a server, and returns once its log has given its address.
 export async function listening([program, ...args], address, { keepLog = true } = {}) {
   const child = spawn(program, args, { stdio: ["ignore", "ignore", "pipe"] });
   const closed = once(child, "close");
@@ -26,6 +39,7 @@ export async function listening([program, ...args], address, { keepLog = true } 
     },
     peakMebibytes: () => /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))[1] / 1024,
   };
+  child.on("close", () => failOnSanitizerReport(server.log));
   await new Promise((ready, failed) => {
     child.stderr.on("data", (part) => {
       if (keepLog || !server.url) server.log += part;
@@ -41,6 +55,14 @@ export async function listening([program, ...args], address, { keepLog = true } 
 export function listen(command, options) {
   const place = command.includes("--listen") ? [] : ["--listen", "127.0.0.1:0"];
   return listening([...command, ...place], /Listening on (\S+)\n/, options);
+}
+
+// Starts a program whose input or output the test drives itself.
+export function start(t, [program, ...args]) {
+  const child = spawn(program, args);
+  t.after(() => child.kill());
+  text(child.stderr).then(failOnSanitizerReport);
+  return child;
 }
 
 export async function request(url, { method = "GET", headers = {}, body, agent = false } = {}) {

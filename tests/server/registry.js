@@ -22,7 +22,7 @@ export class Registry {
     this.folder = mkdtempSync(join(tmpdir(), "gpucensus-"));
     this.db = this.file("registry.db");
     t.after(async () => {
-      await this.server?.stop("SIGKILL");
+      await this.server?.stop(); // not SIGKILL, so that a sanitizer can look for leaks
       rmSync(this.folder, { recursive: true });
     });
   }
