@@ -1,4 +1,4 @@
-# Every library: the installed package where it is new enough, else the pinned upstream release.
+# Every library: the installed package where it is suitable, else the pinned upstream release.
 include(FetchContent)
 find_package(Threads REQUIRED)
 
@@ -6,16 +6,17 @@ set(GPUCENSUS_HEADERS ${PROJECT_SOURCE_DIR}/.deps/include CACHE PATH
     "A folder with header-only packages that the system lacks")
 
 # Defines deps::NAME for a header-only library. VERSION_PATTERN finds the version in HEADER, and a
-# copy older than MINIMUM is passed over. INCLUDE is the header folder within the upstream source.
+# copy that is none of VERSIONS is passed over. INCLUDE is the header folder within the upstream source.
 function(gpucensus_header_library name)
-  cmake_parse_arguments(arg "" "HEADER;SUBFOLDER;VERSION_PATTERN;MINIMUM;GIT;TAG;INCLUDE" "" ${ARGN})
+  cmake_parse_arguments(arg "" "HEADER;SUBFOLDER;VERSION_PATTERN;GIT;TAG;INCLUDE" "VERSIONS" ${ARGN})
   find_path(folder ${arg_HEADER} HINTS ${GPUCENSUS_HEADERS} PATHS /usr/include
             PATH_SUFFIXES ${arg_SUBFOLDER} NO_CACHE CMAKE_FIND_ROOT_PATH_BOTH)
-  if(folder AND arg_MINIMUM)
+  if(folder AND arg_VERSIONS)
     file(STRINGS ${folder}/${arg_HEADER} line REGEX "${arg_VERSION_PATTERN}")
     string(REGEX MATCH "${arg_VERSION_PATTERN}" line "${line}")
-    if(CMAKE_MATCH_1 VERSION_LESS arg_MINIMUM)
-      message(STATUS "${name} ${CMAKE_MATCH_1} in ${folder} is older than ${arg_MINIMUM}: not used")
+    if(NOT "${CMAKE_MATCH_1}" IN_LIST arg_VERSIONS)
+      list(JOIN arg_VERSIONS " or " tested)
+      message(NOTICE "Not using ${name} ${CMAKE_MATCH_1} in ${folder}: only ${tested} has been tested")
       set(folder NOTFOUND)
     endif()
   endif()
@@ -25,7 +26,7 @@ function(gpucensus_header_library name)
     FetchContent_MakeAvailable(${name})
     set(folder ${${name}_SOURCE_DIR}/${arg_INCLUDE})
   endif()
-  # A cross-compiler is to see this library, and none of this machine's other headers.
+  # A cross-compiler must see this library without seeing this machine's other headers.
   if(CMAKE_CROSSCOMPILING AND folder MATCHES "^/usr(/local)?/include/?$")
     string(REGEX MATCH "^[^/]+" entry ${arg_HEADER})
     file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/headers)
@@ -40,7 +41,7 @@ gpucensus_header_library(json HEADER nlohmann/json.hpp
   GIT https://github.com/nlohmann/json TAG v3.11.3 INCLUDE include)
 gpucensus_header_library(fmt HEADER fmt/format.h
   GIT https://github.com/fmtlib/fmt TAG 10.2.1 INCLUDE include)
-# Header-only, fmt adds two seconds to every file that formats. So the versions that we know are compiled once.
+# As a header-only library, fmt adds two seconds to every file that uses it, so known versions are compiled once.
 get_target_property(fmt_headers deps::fmt INTERFACE_INCLUDE_DIRECTORIES)
 file(STRINGS ${fmt_headers}/fmt/core.h fmt_is_known REGEX "define FMT_VERSION (9|10)....$")
 if(fmt_is_known)
@@ -53,10 +54,11 @@ endif()
 gpucensus_header_library(cli11 HEADER CLI/CLI.hpp
   GIT https://github.com/CLIUtils/CLI11 TAG v2.4.2 INCLUDE include)
 
-# Older releases lack body and header limits. The header alone is used, so no codec is compiled in.
+# server/http/httplib_adapter.hpp relies on this library's internals, so list a version only after it has passed the
+# tests. The tag is 0.53.1, and scripts/setup installs 0.43.2. Only the header is used, so no codec is compiled in.
 if(GPUCENSUS_SERVER OR GPUCENSUS_HTTP)
   gpucensus_header_library(httplib HEADER httplib.h
-    VERSION_PATTERN "define CPPHTTPLIB_VERSION \"([0-9.]+)\"" MINIMUM 0.43.2
+    VERSION_PATTERN "define CPPHTTPLIB_VERSION \"([0-9.]+)\"" VERSIONS 0.43.2 0.53.1
     GIT https://github.com/yhirose/cpp-httplib TAG b8fe69e4e892ec394ca8de27ab2fe219008690b6 INCLUDE .)
   target_link_libraries(deps::httplib INTERFACE Threads::Threads)
 endif()
@@ -88,7 +90,7 @@ if(GPUCENSUS_PROBE AND GPUCENSUS_HTTP)
   add_library(deps::static_openssl INTERFACE IMPORTED GLOBAL)
   target_include_directories(deps::static_openssl INTERFACE ${OPENSSL_3_HEADERS})
   target_link_libraries(deps::static_openssl INTERFACE ${STATIC_SSL} ${STATIC_CRYPTO} ${CMAKE_DL_LIBS})
-  # Newer distributions build OpenSSL with these. An archive that nothing needs adds nothing.
+  # Newer distributions build OpenSSL with these. The linker ignores an archive that is not needed.
   find_library(STATIC_ZSTD libzstd.a)
   find_library(STATIC_ZLIB libz.a)
   find_library(STATIC_JITTER libjitterentropy.a)
@@ -120,7 +122,7 @@ if(GPUCENSUS_SERVER)
   target_include_directories(deps::zstd INTERFACE ${ZSTD_HEADERS})
   target_link_libraries(deps::zstd INTERFACE ${ZSTD_LIBRARY})
 
-  # Not from a conda prefix on the PATH, whose package names that prefix by absolute path.
+  # A conda prefix on the PATH is ignored, because its package would tie the server to that folder.
   find_package(SQLiteCpp QUIET NO_SYSTEM_ENVIRONMENT_PATH)
   if(NOT SQLiteCpp_FOUND)
     message(STATUS "Fetching SQLiteCpp 3.3.3")

@@ -54,7 +54,8 @@ void add_serve(CLI::App& command, Arguments& a) {
   command.add_option("--listen", a.listen, "Where to listen; port 0 takes a free one")
       ->type_name("ADDRESS:PORT")
       ->capture_default_str();
-  CLI::Option* open = command.add_flag("--open", a.open, "Beyond loopback: let anyone submit");
+  CLI::Option* open =
+      command.add_flag("--open", a.open, "Let anyone submit, where other machines can reach the registry");
   command.add_flag("--require-token", a.policy.require_token, "Let only holders of a submit token submit")
       ->excludes(open);
   command
@@ -62,13 +63,13 @@ void add_serve(CLI::App& command, Arguments& a) {
       ->type_name("PER_MINUTE")
       ->check(CLI::Range(0, 1'000'000'000).description(""))
       ->capture_default_str();
-  command.add_option("--trusted-proxy", a.proxies, "Believe X-Forwarded-For from here; may repeat")
+  command.add_option("--trusted-proxy", a.proxies, "Trust X-Forwarded-For from this proxy; may be repeated")
       ->type_name("ADDRESS_OR_CIDR");
   command.add_option("--public-url", a.policy.public_url, "The address that visitors use, behind a proxy")
       ->type_name("URL");
   command
       .add_option("--client-timeout", a.client_timeout,
-                  "How long a client may idle, or take over a request's headers")
+                  "How long a client may idle, or take to send a request's headers")
       ->type_name("SECONDS")
       ->check(CLI::Range(1, 600).description(""))
       ->capture_default_str();

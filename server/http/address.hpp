@@ -16,7 +16,7 @@ struct Address {
   static std::optional<Address> parse(std::string_view text);
   bool is_ipv4() const;
   bool is_loopback() const;
-  // What one subscriber holds: an IPv4 address, or the /64 of an IPv6 one.
+  // The part that identifies one customer of a provider: all of an IPv4 address, or the /64 of an IPv6 one.
   std::string subscriber() const;
 };
 

@@ -12,17 +12,17 @@ namespace {
 
 constexpr std::size_t kMaxHeadBytes = 32768;
 constexpr std::size_t kSlowestBytesPerSecond = 32768;
-constexpr std::chrono::seconds kLinger{2};
+constexpr std::chrono::seconds kDrainTimeout{2};
 
 bool would_block() { return errno == EAGAIN || errno == EINTR; }
 
 }  // namespace
 
-Connection::Connection(Descriptor socket, std::chrono::seconds patience)
-    : socket_(std::move(socket)), patience_(patience) {}
+Connection::Connection(Descriptor socket, std::chrono::seconds timeout)
+    : socket_(std::move(socket)), timeout_(timeout) {}
 
 Connection::Clock::time_point Connection::deadline_for(std::size_t bytes) const {
-  return Clock::now() + patience_ + std::chrono::seconds(bytes / kSlowestBytesPerSecond);
+  return Clock::now() + timeout_ + std::chrono::seconds(bytes / kSlowestBytesPerSecond);
 }
 
 bool Connection::wait(short events, Clock::time_point deadline, int stop) const {
@@ -46,30 +46,32 @@ long Connection::fill() {
 
 bool Connection::await_request(int stop) {
   if (!buffered() && !wait(POLLIN, deadline_for(0), stop)) return false;
-  allow(0);
-  allowance_ = kMaxHeadBytes;
+  limit_reading(0);
+  bytes_left_ = kMaxHeadBytes;
+  bytes_written_ = 0;
   return true;
 }
 
-void Connection::allow(std::size_t bytes) {
-  allowance_ = bytes;
+void Connection::limit_reading(std::size_t bytes) {
+  bytes_left_ = bytes;
   read_deadline_ = deadline_for(bytes);
 }
 
 long Connection::read(std::span<char> into) {
-  if (allowance_ == 0) return 0;
+  if (bytes_left_ == 0) return 0;
   if (!buffered()) {
     if (const long count = fill(); count <= 0) return count;
   }
-  const std::size_t count = std::min({into.size(), unread_.size(), allowance_});
+  const std::size_t count = std::min({into.size(), unread_.size(), bytes_left_});
   std::copy_n(unread_.data(), count, into.data());
   unread_ = unread_.subspan(count);
-  allowance_ -= count;
+  bytes_left_ -= count;
   return static_cast<long>(count);
 }
 
 long Connection::write(std::span<const char> bytes) {
   const Clock::time_point deadline = deadline_for(bytes.size());
+  bytes_written_ += bytes.size();
   for (auto rest = bytes; !rest.empty();) {
     const long count = send(socket(), rest.data(), rest.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
     if (count < 0 && (!would_block() || !wait(POLLOUT, deadline))) return -1;
@@ -78,9 +80,9 @@ long Connection::write(std::span<const char> bytes) {
   return static_cast<long>(bytes.size());
 }
 
-void Connection::linger() {
+void Connection::drain() {
   shutdown(socket(), SHUT_WR);
-  read_deadline_ = Clock::now() + kLinger;
+  read_deadline_ = Clock::now() + kDrainTimeout;
   while (fill() > 0) {
   }
 }

@@ -1,5 +1,4 @@
-// One client's socket, with a deadline for each whole request and response. httplib's own time-outs are
-// per read, which a client that trickles bytes never reaches.
+// One client's socket, with a deadline for each whole request and response.
 #pragma once
 
 #include <array>
@@ -12,21 +11,24 @@ namespace gpucensus::http {
 
 class Connection {
  public:
-  Connection(Descriptor socket, std::chrono::seconds patience);
+  Connection(Descriptor socket, std::chrono::seconds timeout);
 
-  // Waits for the first byte of a request and allows its head. False if the client stays idle or
-  // leaves, or once `stop` is readable.
+  // Waits for the first byte of a request, and sets the limits for reading its head. Gives false if the
+  // client stays idle for too long, or once the descriptor `stop` is readable.
   bool await_request(int stop);
-  // Reading gives end-of-file past `bytes`, and fails when the time for them is over.
-  void allow(std::size_t bytes);
-  std::size_t allowance() const { return allowance_; }
+  // From now on, reading gives end-of-file after `bytes`, and fails if they take too long to arrive.
+  void limit_reading(std::size_t bytes);
+  std::size_t bytes_left() const { return bytes_left_; }
 
-  // As recv and send.
+  // These give the number of bytes, or -1, as recv and send do.
   long read(std::span<char> into);
   long write(std::span<const char> bytes);
+  // Counts from the start of the current request.
+  std::size_t bytes_written() const { return bytes_written_; }
 
-  // Lets a client that is still sending read the response, where closing at once would reset it.
-  void linger();
+  // Discards input for a short while. Closing with input unread would reset the connection, and a client that
+  // is still sending would lose the response.
+  void drain();
 
   bool buffered() const { return !unread_.empty(); }
   int socket() const { return socket_.get(); }
@@ -39,9 +41,10 @@ class Connection {
   long fill();
 
   Descriptor socket_;
-  std::chrono::seconds patience_;
+  std::chrono::seconds timeout_;
   Clock::time_point read_deadline_;
-  std::size_t allowance_ = 0;
+  std::size_t bytes_left_ = 0;
+  std::size_t bytes_written_ = 0;
   std::array<char, 16384> buffer_;  // not cleared, so that an idle connection never touches it
   std::span<const char> unread_;
 };

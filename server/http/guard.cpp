@@ -47,8 +47,9 @@ Guard::Guard(Policy policy, store::Readers& readers)
     : policy_(std::move(policy)), readers_(readers), limiter_(policy_.rate_limit) {}
 
 void Guard::check_site(const Request& request) const {
-  // Another site can point its own name at this address, and is then of the same origin. It cannot
-  // make a browser send a bare address, or our name, as the host.
+  // In DNS rebinding, another site points its own name at this address, and so passes the check of the
+  // origin. The browser then sends that site's name as the host, so only the registry's own names are
+  // accepted.
   const std::string_view host = request.headers.get("host");
   if (!host.empty() && (policy_.on_loopback || !policy_.public_url.empty())) {
     const auto asked = Endpoint::parse(host);
@@ -70,11 +71,11 @@ void Guard::check_site(const Request& request) const {
 
 std::string Guard::address_submitter(const Request& request) const {
   const std::string subscriber = client_address(request, policy_.trusted_proxies).subscriber();
-  // Read each time, since `import` may bring another registry's key.
+  // The key is read each time, since `import` may bring another registry's key.
   return "address:" + hmac_sha256(readers_.with(store::address_key), subscriber).substr(0, 16);
 }
 
-void Guard::spend(const std::string& submitter) {
+void Guard::apply_rate_limit(const std::string& submitter) {
   if (const auto wait = static_cast<int>(limiter_.admit(submitter).count()); wait > 0) {
     throw Problem::retry_after(
         wait, 429,
@@ -82,14 +83,14 @@ void Guard::spend(const std::string& submitter) {
   }
 }
 
-void Guard::charge(const Request& request) { spend(address_submitter(request)); }
+void Guard::charge(const Request& request) { apply_rate_limit(address_submitter(request)); }
 
 std::string Guard::admit(const Request& request, std::string_view token) {
   std::optional<std::string> name;
   if (!token.empty())
     name = readers_.with([&](store::Database& db) { return store::live_token_name(db, sha256(token)); });
   std::string submitter = name ? std::string(store::kTokenSubmitter) + *name : address_submitter(request);
-  spend(submitter);
+  apply_rate_limit(submitter);
   if (!name && !token.empty())
     throw Problem(401, "that submit token is unknown to this registry, or revoked");
   if (!name && policy_.require_token) {

@@ -1,4 +1,4 @@
-// Who is asking, and whether they may.
+// Identifies the sender of a request, and decides whether to allow it.
 #pragma once
 
 #include "server/http/address.hpp"
@@ -28,11 +28,11 @@ class Guard {
 
   // Counts a costly request against its sender's address.
   void charge(const Request& request);
-  // The same for a submission, which counts against its token if it has one. Gives the submitter.
+  // Checks a submission, and counts it against its token or else its address. Gives the submitter.
   std::string admit(const Request& request, std::string_view token);
 
  private:
-  void spend(const std::string& submitter);
+  void apply_rate_limit(const std::string& submitter);
   std::string address_submitter(const Request& request) const;
 
   Policy policy_;
@@ -40,7 +40,7 @@ class Guard {
   RateLimiter limiter_;
 };
 
-// From `Authorization: Bearer`; empty without one.
+// The token in `Authorization: Bearer`. It is empty when there is none.
 std::string_view bearer_token(const Request& request);
 
 }  // namespace gpucensus::http

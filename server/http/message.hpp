@@ -22,7 +22,7 @@ class Fields {
     std::erase_if(fields_, [&](const Field& field) { return field.first == name; });
   }
 
-  // The first of that name; empty when there is none.
+  // The first value of that name. It is empty when there is none.
   std::string_view get(std::string_view name) const {
     for (const Field& field : fields_) {
       if (field.first == name) return field.second;
@@ -30,7 +30,7 @@ class Fields {
     return {};
   }
 
-  // Without the empty ones, which is how a form sends a field that was left alone.
+  // Every value of that name but the empty ones, which a form sends for fields that were left blank.
   std::vector<std::string> all(std::string_view name) const {
     std::vector<std::string> values;
     for (const Field& field : fields_) {
@@ -59,7 +59,8 @@ struct Request {
   std::string peer;
   std::string id;  // what stands for :id in the route
 
-  // Set for POST. Nothing is read until it is called. Throws Problem, as for a body past the limit.
+  // Reads the body of a POST, which stays unread until this is called. Throws Problem if it is over the limit
+  // or malformed.
   std::function<Body(std::size_t limit)> read_body;
 };
 
@@ -68,7 +69,7 @@ struct Response {
   std::string_view type;
   std::string body;
   Fields headers;
-  // In place of a body: appends the next part, and gives false with the last.
+  // If set, this produces the body piece by piece. Each call appends a part, and gives false after the last.
   std::function<bool(std::string&)> stream;
   std::string_view route;  // the pattern that matched, for the log
 };
@@ -93,7 +94,7 @@ class Problem : public std::runtime_error {
 // The reason phrase, as in "Not Found".
 std::string_view title_of(int status);
 
-// Percent-encoded, for a link. Empty fields are left out.
+// Gives `?name=value&...`, percent-encoded for a link. Empty fields are left out.
 std::string query_string(const Fields& fields);
 
 }  // namespace gpucensus::http

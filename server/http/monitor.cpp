@@ -10,8 +10,8 @@
 namespace gpucensus::http {
 namespace {
 
-// Nothing is left that JSON or a terminal would act on.
-std::string harmless(std::string_view text) {
+// Replaces each character that JSON or a terminal would treat specially.
+std::string printable(std::string_view text) {
   std::string result(text.substr(0, 200));
   for (char& c : result) {
     if (c < ' ' || c > '~' || c == '"' || c == '\\') c = '?';
@@ -26,7 +26,7 @@ void Monitor::record(const Exchange& exchange) {
   const double seconds = exchange.duration.count();
   const std::string line = fmt::format(
       R"({{"time":"{}","method":"{}","path":"{}","route":"{}","status":{},"bytes":{},"ms":{:.2f}}}{})",
-      rfc3339(now()), harmless(exchange.method), harmless(exchange.path), route, exchange.status,
+      rfc3339(now()), printable(exchange.method), printable(exchange.path), route, exchange.status,
       exchange.bytes, 1000 * seconds, '\n');
   std::fputs(line.c_str(), stderr);  // a full disk must not stop the serving
 

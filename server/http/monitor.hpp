@@ -17,7 +17,7 @@ class Monitor {
     int connections = 0;
   };
 
-  // Counts it, and writes one line of JSON to standard error, without address, query or header.
+  // Counts the request, and writes one line of JSON to standard error, without address, query or header.
   void record(const Exchange& exchange);
   std::string prometheus_text(const Gauges& gauges) const;
 

@@ -13,22 +13,22 @@ class RateLimiter {
  public:
   using Clock = std::chrono::steady_clock;
 
-  // Zero allows everything.
+  // A limit of zero allows every request.
   explicit RateLimiter(int per_minute)
       : interval_(per_minute > 0 ? kMinute / per_minute : Clock::duration()) {}
 
-  // Zero when the request may go on; else how long to wait. A refused request costs nothing.
+  // Gives zero if the request is allowed, and otherwise how long to wait. A refused request is not counted.
   std::chrono::seconds admit(const std::string& submitter, Clock::time_point time = Clock::now()) {
     if (interval_ == Clock::duration()) return {};
     const std::lock_guard lock(mutex_);
     if (time - swept_ > kMinute) {
-      std::erase_if(paid_until_, [&](const auto& known) { return known.second < time; });
+      std::erase_if(refilled_at_, [&](const auto& known) { return known.second < time; });
       swept_ = time;
     }
-    Clock::time_point& paid_until = paid_until_.try_emplace(submitter, time).first->second;
-    const Clock::time_point next = std::max(paid_until, time) + interval_;
+    Clock::time_point& refilled_at = refilled_at_.try_emplace(submitter, time).first->second;
+    const Clock::time_point next = std::max(refilled_at, time) + interval_;
     if (next - time > kMinute) return std::chrono::ceil<std::chrono::seconds>(next - time - kMinute);
-    paid_until = next;
+    refilled_at = next;
     return {};
   }
 
@@ -37,7 +37,8 @@ class RateLimiter {
 
   Clock::duration interval_;
   std::mutex mutex_;
-  std::unordered_map<std::string, Clock::time_point> paid_until_;
+  // When each submitter's allowance is whole again. Each request moves that later by one interval.
+  std::unordered_map<std::string, Clock::time_point> refilled_at_;
   Clock::time_point swept_;
 };
 

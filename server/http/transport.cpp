@@ -1,92 +1,48 @@
-// cpp-httplib parses and frames; this file owns the connections. No codec is compiled in, no route is a
-// pattern that could recurse, and a body is read only by its declared length.
+// Converts between cpp-httplib's requests and responses and the registry's, and limits what a client may
+// send. No codec is compiled in, no route is a regular expression, and a body is read only up to its declared
+// length.
 #include "server/http/transport.hpp"
 
-#define CPPHTTPLIB_LISTEN_BACKLOG 4096
 #include <fmt/core.h>
-#include <httplib.h>
 #include <sys/eventfd.h>
 
 #include <charconv>
 
+#include "schema/report_json.hpp"
 #include "schema/text.hpp"
-#include "server/http/connection.hpp"
+#include "server/http/httplib_adapter.hpp"
 
 namespace gpucensus::http {
 namespace {
 
-// Of all the request bodies, and all the large responses, that are in memory at one time.
-constexpr std::int64_t kMaxBytesInFlight = std::int64_t{48} << 20;
+// The limit on all the request bodies and large responses that are in memory at one time.
+constexpr std::size_t kMaxBytesInFlight = 16 * kMaxReportBytes;
 constexpr std::size_t kLargeResponse = 65536;
 constexpr std::size_t kMaxFormFields = 16;
 
-// The request that this thread is serving. It is also httplib's view of the connection.
-class Call final : public httplib::Stream {
+// The state of one request while it is being served.
+class Call {
  public:
-  Call(Connection& on, std::atomic<std::int64_t>& in_flight) : connection(on), in_flight_(in_flight) {}
-  ~Call() override { in_flight_ -= held_; }
+  Call(Connection& on, std::atomic<std::size_t>& in_flight) : connection(on), in_flight_(in_flight) {}
+  ~Call() { in_flight_ -= reserved_; }
 
-  bool hold(std::size_t bytes) {
-    held_ += static_cast<std::int64_t>(bytes);
-    return (in_flight_ += static_cast<std::int64_t>(bytes)) <= kMaxBytesInFlight;
+  // Counts `bytes` as in flight until the request ends. Gives false if that passes the limit.
+  bool reserve(std::size_t bytes) {
+    reserved_ += bytes;
+    return (in_flight_ += bytes) <= kMaxBytesInFlight;
   }
-
-  bool is_readable() const override { return connection.buffered(); }
-  bool wait_readable() const override { return true; }
-  bool wait_writable() const override { return true; }
-  ssize_t read(char* into, std::size_t size) override { return connection.read({into, size}); }
-  ssize_t write(const char* bytes, std::size_t size) override {
-    exchange.bytes += size;
-    return connection.write({bytes, size});
-  }
-  void get_remote_ip_and_port(std::string&, int&) const override {}
-  void get_local_ip_and_port(std::string&, int&) const override {}
-  socket_t socket() const override { return connection.socket(); }
-  time_t duration() const override { return 0; }
 
   Connection& connection;
   Exchange exchange;
-  std::string method, path;
-  bool in_step = false;  // the next byte on the connection begins a new request
+  bool fully_read = false;  // the next byte on the connection begins a new request
 
  private:
-  std::atomic<std::int64_t>& in_flight_;
-  std::int64_t held_ = 0;
+  std::atomic<std::size_t>& in_flight_;
+  std::size_t reserved_ = 0;
 };
 
+// The library passes no context to its handlers, but calls them on the connection's thread.
 thread_local Call* call = nullptr;
-
-// A thread for each connection, so that none waits behind an idle one.
-class Threads final : public httplib::TaskQueue {
- public:
-  explicit Threads(std::atomic<int>& count) : count_(count) {}
-
-  bool enqueue(std::function<void()> task) override {
-    const std::lock_guard lock(mutex_);
-    if (count_ >= kMaxConnections) return false;
-    try {
-      std::thread([this, run = std::move(task)] {
-        run();
-        const std::lock_guard leaving(mutex_);
-        if (--count_ == 0) idle_.notify_all();
-      }).detach();
-    } catch (const std::system_error&) {
-      return false;
-    }
-    ++count_;
-    return true;
-  }
-
-  void shutdown() override {
-    std::unique_lock lock(mutex_);
-    idle_.wait(lock, [&] { return count_ == 0; });
-  }
-
- private:
-  std::atomic<int>& count_;
-  std::mutex mutex_;
-  std::condition_variable idle_;
-};
 
 Problem overloaded() {
   return Problem::retry_after(2, 503, "the registry has too much data in flight: try again shortly");
@@ -115,18 +71,18 @@ Body read_body(const httplib::Request& request, const httplib::ContentReader& re
   bool room = true;
   const auto receive = [&](const char* bytes, std::size_t size) {
     parts.back().second.append(bytes, size);
-    return room = call->hold(size);
+    return room = call->reserve(size);
   };
   const auto begin_part = [&](const httplib::FormData& part) {
     parts.emplace_back(part.name, "");
     return parts.size() <= kMaxFormFields;
   };
-  call->connection.allow(length);
+  call->connection.limit_reading(length);
   const bool read = request.is_multipart_form_data() ? reader(begin_part, receive) : reader(receive);
-  call->in_step = call->connection.allowance() == 0;
-  call->connection.allow(0);
+  call->fully_read = call->connection.bytes_left() == 0;
+  call->connection.limit_reading(0);
   if (!room) throw overloaded();
-  if (!read || !call->in_step)
+  if (!read || !call->fully_read)
     throw Problem(400, "the body is cut off, too slow in coming, or a malformed form");
   Body body{std::move(parts[0].second)};
   for (auto& [name, value] : std::span(parts).subspan(1)) body.form.add(name, std::move(value));
@@ -165,14 +121,13 @@ std::string query_string(const Fields& fields) {
   return text;
 }
 
-class Transport::Server final : public httplib::Server {
+class Transport::Server final : public HttplibAdapter {
  public:
-  Server(std::chrono::seconds patience, http::Handlers handlers)
-      : patience_(patience), handlers_(std::move(handlers)) {
-    new_task_queue = [this] { return new Threads(connections); };
+  Server(std::chrono::seconds timeout, http::Handlers handlers)
+      : HttplibAdapter(kMaxConnections), timeout_(timeout), handlers_(std::move(handlers)) {
     set_tcp_nodelay(true);
-    set_keep_alive_timeout(patience.count());
-    set_keep_alive_max_count(kMostRequests);
+    set_keep_alive_timeout(timeout.count());
+    set_keep_alive_max_count(kMaxRequestsPerConnection);
     // The library's default also sets SO_REUSEPORT, with which a second server binds the same port silently.
     set_socket_options([](socket_t socket) {
       const int on = 1;
@@ -200,8 +155,8 @@ class Transport::Server final : public httplib::Server {
       response.headers.erase("Accept-Ranges");
       if (response.status == 204 || response.status == 304) response.headers.erase("Content-Length");
       call->exchange.status = response.status;
-      call->method = request.method;
-      call->path = request.path;
+      call->exchange.method = request.method;
+      call->exchange.path = request.path;
     });
   }
 
@@ -213,15 +168,14 @@ class Transport::Server final : public httplib::Server {
   }
 
   int port = 0;
-  std::atomic<int> connections = 0;
 
  private:
-  static constexpr int kMostRequests = 100'000;  // on one connection
+  static constexpr int kMaxRequestsPerConnection = 100'000;
 
   void answer(const httplib::Request& from, httplib::Response& to, const httplib::ContentReader* reader) {
     Response response;
     try {
-      call->in_step = declared_length(from) == 0;
+      call->fully_read = declared_length(from) == 0;
       Request request{
           .method = from.method == "HEAD" ? "GET" : from.method, .path = from.path, .peer = from.remote_addr};
       for (const auto& [name, value] : from.params) request.query.add(name, value);
@@ -232,7 +186,7 @@ class Transport::Server final : public httplib::Server {
       response = handlers_.handle(request);
       call->exchange.route = response.route;
       if (request.method == "GET" && response.body.size() > kLargeResponse &&
-          !call->hold(2 * response.body.size()))
+          !call->reserve(2 * response.body.size()))
         throw overloaded();
     } catch (const Problem& problem) {
       response = handlers_.refuse(problem);
@@ -246,46 +200,39 @@ class Transport::Server final : public httplib::Server {
     call = &current;
     const auto start = std::chrono::steady_clock::now();
     const auto after_head = [&](httplib::Request& request) {
-      request.ranges.clear();  // many ranges of one response would multiply it
-      connection.allow(0);     // so the library cannot drain a body that nobody asked for
+      request.ranges.clear();       // a client could ask for the same response many times over
+      connection.limit_reading(0);  // so the library cannot drain a body that nobody asked for
     };
-    bool closed = false;
-    const bool sent = process_request(current, peer, 0, "", 0, last, closed, after_head);
+    const bool open = handle_request(connection, peer, last, after_head);
     if (current.exchange.status == 0) return false;
-    current.exchange.method = current.method;
-    current.exchange.path = current.path;
+    current.exchange.bytes = connection.bytes_written();
     current.exchange.duration = std::chrono::steady_clock::now() - start;
     handlers_.record(current.exchange);
-    if (!current.in_step) connection.linger();
-    return sent && !closed && !last && current.in_step && current.exchange.status < 400;
+    if (!current.fully_read) connection.drain();
+    return open && !last && current.fully_read && current.exchange.status < 400;
   }
 
-  bool process_and_close_socket(socket_t socket) override {
-    Connection connection(Descriptor(socket), patience_);
+  void serve_connection(Descriptor socket, const std::string& peer) override {
+    Connection connection(std::move(socket), timeout_);
     try {
-      std::string peer;
-      int peer_port = 0;
-      httplib::detail::get_remote_ip_and_port(socket, peer, peer_port);
       for (int count = 1; connection.await_request(stop_event_.get()); ++count) {
-        if (!serve_request(connection, peer, stopping_ || count == kMostRequests)) break;
+        if (!serve_request(connection, peer, stopping_ || count == kMaxRequestsPerConnection)) break;
       }
-      return true;
     } catch (const std::exception& error) {
-      // As when a stream fails midway: closing without its last chunk tells the client.
+      // A streamed response may fail midway. The client can tell, because the last chunk is missing.
       std::fprintf(stderr, "gpucensus-server: dropped a connection: %s\n", error.what());
-      return false;
     }
   }
 
-  std::chrono::seconds patience_;
+  std::chrono::seconds timeout_;
   http::Handlers handlers_;
   Descriptor stop_event_{eventfd(0, EFD_CLOEXEC)};
   std::atomic<bool> stopping_ = false;
-  std::atomic<std::int64_t> in_flight_ = 0;
+  std::atomic<std::size_t> in_flight_ = 0;
 };
 
-Transport::Transport(const std::string& host, int port, std::chrono::seconds patience, Handlers handlers)
-    : server_(std::make_unique<Server>(patience, std::move(handlers))) {
+Transport::Transport(const std::string& host, int port, std::chrono::seconds timeout, Handlers handlers)
+    : server_(std::make_unique<Server>(timeout, std::move(handlers))) {
   errno = 0;
   server_->port = port == 0 ? server_->bind_to_any_port(host) : server_->bind_to_port(host, port) ? port : -1;
   if (server_->port >= 0) return;
@@ -296,7 +243,7 @@ Transport::Transport(const std::string& host, int port, std::chrono::seconds pat
 Transport::~Transport() = default;
 
 int Transport::port() const { return server_->port; }
-int Transport::connections() const { return server_->connections; }
+int Transport::connections() const { return server_->connections(); }
 
 void Transport::run() {
   if (!server_->listen_after_bind()) throw std::runtime_error("the listening socket failed");

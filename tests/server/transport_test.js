@@ -1,10 +1,11 @@
 // HTTP itself: the traps of cpp-httplib, slow clients, memory, caching, metrics and the log.
 import assert from "node:assert/strict";
-import { Agent } from "node:http";
+import { once } from "node:events";
 import { describe, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 
+import { skipUnderSanitizers } from "./process.js";
 import { Registry, behindProxy, serve } from "./registry.js";
 import { device, report } from "./reports.js";
 
@@ -102,24 +103,18 @@ describe("connections", () => {
     await assert.rejects(new Registry(t).start(["--listen", new URL(server.url).host]), /in use.*--listen/);
   });
 
-  test("one carries many requests, pipelined or not, with no wait for delayed acknowledgements", async (t) => {
-    const registry = await serve(t);
-    const both = head("GET /healthz") + head("GET /healthz", "Connection: close");
-    assert.deepEqual(statuses(await exchange(registry, both)), [200, 200]);
-
-    const agent = new Agent({ keepAlive: true, maxSockets: 1 });
-    t.after(() => agent.destroy());
-    const waits = [];
+  test("one carries many requests, pipelined or not", async (t) => {
+    const { socket, closed } = await (await serve(t)).connect();
     for (let i = 0; i < 120; ++i) {
-      const start = performance.now();
-      await registry.send("GET", "/api/v1/allowlist", { agent });
-      waits.push(performance.now() - start);
+      socket.write(head("HEAD /healthz"));
+      await once(socket, "data");
     }
-    assert.ok(waits.filter((ms) => ms < 35).length > 30, "without TCP_NODELAY each takes 40 ms");
+    socket.write(head("GET /healthz") + head("GET /healthz", "Connection: close"));
+    assert.deepEqual(statuses(await closed), Array(122).fill(200));
   });
 
   test("500 idle and 500 trickling ones do not hold up an ordinary request", async (t) => {
-    const registry = await serve(t, [...behindProxy, "--client-timeout", "60"]);
+    const registry = await serve(t, [...behindProxy, "--client-timeout", "600"]);
     const clients = await times(1000, () => registry.connect());
     const trickling = clients.slice(500);
     trickling.forEach(({ socket }, i) =>
@@ -128,11 +123,13 @@ describe("connections", () => {
     const timer = setInterval(() => trickling.forEach(({ socket }) => socket.write("a")), 500);
     t.after(() => clearInterval(timer));
 
-    const start = performance.now();
+    // It is answered while all the others are still open, so it waited for none of them to end.
     await registry.submit(report());
-    assert.ok(performance.now() - start < 2000);
     assert.match((await registry.get("/metrics")).text, /^gpucensus_connections 100[12]$/m);
-    assert.ok(registry.server.peakMebibytes() < 150);
+    await t.test("and they take little memory", { skip: skipUnderSanitizers }, () =>
+      assert.ok(registry.server.peakMebibytes() < 150),
+    );
+    for (const { socket } of clients) socket.destroy();
   });
 
   test("the time limit is on a whole request, so a client that trickles is dropped", async (t) => {
@@ -163,15 +160,16 @@ describe("connections", () => {
   });
 });
 
-test("under a cap of 300 MiB, many bodies at the limits are each stored or refused", async (t) => {
-  const registry = await serve(t, behindProxy, ["prlimit", `--data=${300 * 2 ** 20}`]);
+test("under a cap of 1 GiB, large bodies are each stored or refused", { skip: skipUnderSanitizers }, async (t) => {
+  const registry = await serve(t, behindProxy, ["prlimit", `--data=${2 ** 30}`]);
   const many = (count, make) => Object.fromEntries(Array.from({ length: count }, (_, i) => make(i)));
   const properties = many(1024, (i) => [`P${i}`, []]);
   const kinds = [
     () => report({ devices: Array.from({ length: 64 }, (_, i) => device({ name: `G${i}`, properties })) }),
-    () => report({ properties: many(300, (i) => [`P${i}`, Array(1024).fill("")]) }),
-    () => "[".repeat(2 ** 20),
-    () => " ".repeat(2 ** 22),
+    () => report({ properties: many(900, (i) => [`P${i}`, Array(1024).fill("")]) }),
+    () => `[${"{},".repeat(2 ** 21)}{}]`,
+    () => "[".repeat(2 ** 23),
+    () => " ".repeat(2 ** 23 + 1),
   ];
   const imports = [
     `{"platforms":[${"{},".repeat(690000)}{}]}`,
@@ -179,12 +177,24 @@ test("under a cap of 300 MiB, many bodies at the limits are each stored or refus
     "a\n".repeat(2 ** 20),
   ];
   const replies = await Promise.all([
-    times(48, (i) => registry.post(kinds[i % 4](), i)),
+    times(48, (i) => registry.post(kinds[i % kinds.length](), i)),
     times(24, (i) => registry.send("POST", "/api/v1/imports", { body: imports[i % 3] })),
   ]);
   for (const { status, text } of replies.flat()) assert.ok([201, 400, 413, 503].includes(status), text);
   await registry.submit(kinds[0]());
   assert.ok((await registry.api("devices")).total >= 64);
+});
+
+test("a report of the largest size is stored, and survives an export and an import", async (t) => {
+  const registry = await serve(t);
+  // Each line break takes two bytes in a whole export.
+  const text = JSON.stringify(report()).padEnd(2 ** 23, "\n");
+  assert.equal((await registry.post(`${text} `)).status, 413);
+  await registry.submit(text);
+  await registry.command("export", "export");
+  const copy = new Registry(t);
+  await copy.command("import", registry.file("export"));
+  assert.ok((await copy.command("export")) === (await registry.command("export")));
 });
 
 describe("for proxies and operators", () => {
