@@ -1,38 +1,32 @@
-// Reads the user's settings and the .icd files, and adds the libraries that vendors install without one.
+// Asks each back end for its drivers, unless the user has named some.
 #include "probe/backends/discovery.hpp"
 
 #include <unistd.h>
 
-#include <array>
-
-#include "probe/backends/android.hpp"
 #include "schema/text.hpp"
 
 namespace gpucensus {
-namespace {
 
-struct KnownLibrary {
-  std::array<const char*, 3> names;
-  std::array<const char*, 3> folders;  // beyond the library path
-};
+std::vector<Driver> find_drivers(const Root& root) {
+  std::vector<Driver> all;
+  for (const ApiInfo& info : kApis) {
+    const BackendInfo& backend = backend_info(info.api);
+    std::vector<Driver> drivers = drivers_named_in(backend.library_variable, info.api, Origin::chosen);
+    if (drivers.empty()) drivers = backend.search(root);
+    all.insert(all.end(), drivers.begin(), drivers.end());
+  }
+  return all;
+}
 
-// Container runtimes mount NVIDIA's libraries in the first; the others are WSL's and a Jetson's.
-constexpr KnownLibrary kCuda{
-    {"libcuda.so.1"}, {"/usr/local/nvidia/lib64", "/usr/lib/wsl/lib", "/usr/lib/aarch64-linux-gnu/tegra"}};
+std::vector<std::string> forbidden_nodes(Api api, const Root& root) {
+  std::vector<std::string> nodes = backend_info(api).device_nodes(root);
+  std::erase_if(nodes, [&](const std::string& node) {
+    return !root.has(node) || access(root.locate(node).c_str(), R_OK | W_OK) == 0;
+  });
+  return nodes;
+}
 
-constexpr KnownLibrary kVendorLibraries[] = {
-    {{"libnvidia-opencl.so.1"}, {"/usr/local/nvidia/lib64"}},
-    {{"libamdocl64.so", "libamdocl64.so.2"},
-     {"/opt/rocm/lib", "/opt/rocm/lib/opencl", "/opt/rocm/opencl/lib"}},
-    {{"libigdrcl.so"},
-     {"/usr/lib/x86_64-linux-gnu/intel-opencl", "/usr/lib64/intel-opencl", "/usr/local/lib/intel-opencl"}},
-    {{"libmali.so.1", "libmali.so", "libMali.so"},
-     {"/usr/lib/aarch64-linux-gnu/mali", "/usr/lib/arm-linux-gnueabihf/mali-egl"}},
-    {{"libPVROCL.so.1", "libPVROCL.so"}, {}},
-    {{"libVivanteOpenCL.so"}, {}},
-    {{"libOpenCL_adreno.so.1"}, {}}};
-
-Driver guess(Api api, const KnownLibrary& library, const Root& root) {
+Driver guess_driver(Api api, const KnownLibrary& library, const Root& root) {
   Driver driver{.api = api};
   for (const char* name : library.names) {
     if (name == nullptr) continue;
@@ -46,92 +40,12 @@ Driver guess(Api api, const KnownLibrary& library, const Root& root) {
   return driver;
 }
 
-std::vector<Driver> named_in(const char* variable, Api api, Origin origin) {
+std::vector<Driver> drivers_named_in(const char* variable, Api api, Origin origin) {
   std::vector<Driver> drivers;
   const std::string names = environment(variable);
   for (const std::string_view name : split(names, ":"))
     drivers.push_back({api, origin, {{std::string(name)}}});
   return drivers;
-}
-
-// OCL_ICD_VENDORS may name a folder, one .icd file or a library, as it may for ocl-icd.
-std::vector<Driver> registered_drivers(const Root& root) {
-  const Root real("");
-  std::vector<Driver> drivers = named_in("OCL_ICD_FILENAMES", Api::opencl, Origin::registered);
-  std::string folder = environment("OPENCL_VENDOR_PATH");
-  if (folder.empty()) {
-    folder = root.is_android() ? environment("PREFIX") + "/etc/OpenCL/vendors"
-                               : root.locate("/etc/OpenCL/vendors");
-  }
-  const std::string setting = environment("OCL_ICD_VENDORS");
-  std::vector<std::string> files;
-  if (setting.empty() || real.has(setting + "/.")) {
-    files = real.list(setting.empty() ? folder : setting);
-  } else if (setting.ends_with(".icd")) {
-    files = {!contains(setting, "/") && real.has(folder + '/' + setting) ? folder + '/' + setting : setting};
-  } else {
-    drivers.push_back({Api::opencl, Origin::registered, {{setting}}});
-  }
-  for (const std::string& file : files) {
-    const std::string text = file.ends_with(".icd") ? real.read(file) : "";
-    const std::vector<std::string_view> lines = split(text, "\n");
-    if (!lines.empty()) drivers.push_back({Api::opencl, Origin::registered, {{std::string(lines[0])}}, file});
-  }
-  return drivers;
-}
-
-// Loading a driver twice at once would only slow both. An entry with a stale path does not count.
-bool is_registered(const std::string& name, const std::vector<Driver>& registered) {
-  return std::ranges::any_of(registered, [&](const Driver& driver) {
-    const std::string& library = driver.places[0].name;
-    return library == name || (file_name(library) == name && access(library.c_str(), F_OK) == 0);
-  });
-}
-
-std::vector<Driver> opencl_drivers(const Root& root) {
-  std::vector<Driver> drivers = named_in("GPUCENSUS_OPENCL_LIBRARY", Api::opencl, Origin::chosen);
-  if (!drivers.empty()) return drivers;
-  const bool searches = environment("OCL_ICD_VENDORS").empty();
-  std::vector<Driver> registered = registered_drivers(root);
-  if (root.is_android()) {
-    if (searches) drivers = android_drivers(root);
-    for (Driver& driver : registered) driver.app_loadable = false;
-    drivers.insert(drivers.end(), registered.begin(), registered.end());
-    return drivers;
-  }
-  drivers = registered;
-  for (const KnownLibrary& library : kVendorLibraries) {
-    if (searches && !is_registered(library.names[0], registered)) {
-      drivers.push_back(guess(Api::opencl, library, root));
-    }
-  }
-  // A vendor's library under the loader's name, or a loader that keeps its .icd files somewhere else.
-  drivers.push_back(guess(Api::opencl, {{"libOpenCL.so.1", "libOpenCL.so"}}, root));
-  drivers.back().hides_registered = !registered.empty() || !environment("GPUCENSUS_ROOT").empty();
-  return drivers;
-}
-
-}  // namespace
-
-std::vector<Driver> find_drivers(const Root& root) {
-  std::vector<Driver> drivers = opencl_drivers(root);
-  std::vector<Driver> cuda = named_in("GPUCENSUS_CUDA_LIBRARY", Api::cuda, Origin::chosen);
-  if (cuda.empty()) cuda.push_back(guess(Api::cuda, kCuda, root));
-  drivers.insert(drivers.end(), cuda.begin(), cuda.end());
-  return drivers;
-}
-
-std::vector<std::string> forbidden_nodes(Api api, const Root& root) {
-  std::vector<std::string> nodes{"/dev/nvidiactl", "/dev/nvhost-ctrl-gpu", "/dev/nvmap"};
-  if (api == Api::opencl) {
-    nodes = root.list("/dev/dri", "renderD");
-    nodes.insert(nodes.end(), {"/dev/nvidiactl", "/dev/kfd", "/dev/mali0", "/dev/kgsl-3d0", "/dev/galcore",
-                               "/dev/pvrsrvkm"});
-  }
-  std::erase_if(nodes, [&](const std::string& node) {
-    return !root.has(node) || access(root.locate(node).c_str(), R_OK | W_OK) == 0;
-  });
-  return nodes;
 }
 
 }  // namespace gpucensus

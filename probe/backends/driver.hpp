@@ -8,6 +8,7 @@
 
 #include "probe/backends/backend.hpp"
 #include "probe/backends/shared_library.hpp"
+#include "probe/host/root.hpp"
 
 namespace gpucensus {
 
@@ -23,18 +24,25 @@ struct Driver {
   std::vector<LibraryPlace> places;  // of one library; the first that yields a device is used
   std::string registration;          // the .icd file
   std::optional<bool> app_loadable;
-  bool hides_registered = false;  // if it is an ICD loader, it is to list none of its drivers
+  bool hides_registered =
+      false;  // if this is an ICD loader, its drivers are loaded apart and it must list none
 };
 
-// What came of trying one place.
-struct Attempt {
-  LibraryPlace place;
-  RuntimeStatus status = RuntimeStatus::absent;
-  std::string detail;
+// All that the probe needs to know about an API. A new back end is a folder, and a row in driver.cpp.
+struct BackendInfo {
+  const char* library_variable;  // names libraries to use in place of the search
+  std::vector<Driver> (*search)(const Root&);
+  std::vector<std::string> (*device_nodes)(const Root&);                 // those that its drivers may open
+  std::unique_ptr<Backend> (*load)(const Driver&, const LibraryPlace&);  // throws DriverUnavailable
+  // Set if sessions have late properties. This one is recorded as a failed query when they cannot be read.
+  const char* late_property;
+  const char* diagnostic_tool;  // a program that may tell why a driver does not start
 };
 
-// Tells of each place that yields no device, and gives null if none does.
+const BackendInfo& backend_info(Api api);
+
+// Tries the driver's places in turn, and passes each failure to `on_failure`. Returns null if all fail.
 std::unique_ptr<Backend> load_driver(const Driver& driver,
-                                     const std::function<void(const DriverUnavailable&)>& refused = {});
+                                     const std::function<void(const LoadFailure&)>& on_failure = {});
 
 }  // namespace gpucensus

@@ -1,4 +1,4 @@
-// The ways in which a driver, or work on one of its devices, ends without an answer.
+// The ways in which work on a device ends without a result.
 #pragma once
 
 #include <stdexcept>
@@ -8,37 +8,33 @@
 
 namespace gpucensus {
 
+// What this machine lacks, when a failure is no fault of the driver's.
+enum class Obstacle { none, memory, nvrtc, cache_folder, disk_space, linker, process_limit };
+
 // Ends one workload with a status other than ok.
 class Failure : public std::runtime_error {
  public:
-  Failure(Status status, const std::string& detail) : std::runtime_error(detail), status_(status) {}
+  Failure(Status status, const std::string& detail, Obstacle obstacle = Obstacle::none)
+      : std::runtime_error(detail), status_(status), obstacle_(obstacle) {}
   Status status() const { return status_; }
+  Obstacle obstacle() const { return obstacle_; }
 
  private:
   Status status_;
+  Obstacle obstacle_;
 };
 
-// Says nothing against the device, and a smaller size may still fit.
+// This is no evidence against the device, and a smaller size may still fit.
 class OutOfMemory : public Failure {
  public:
-  explicit OutOfMemory(const std::string& detail) : Failure(Status::skipped, "out of memory: " + detail) {}
+  explicit OutOfMemory(const std::string& detail)
+      : Failure(Status::skipped, "out of memory: " + detail, Obstacle::memory) {}
 };
 
 // A launch was refused for the size of its groups. The kernel's limit is now lower, so a new plan may pass.
 class GroupRefused : public Failure {
  public:
   explicit GroupRefused(const std::string& detail) : Failure(Status::error, detail) {}
-};
-
-// A driver that yields no device.
-class DriverUnavailable : public std::runtime_error {
- public:
-  DriverUnavailable(RuntimeStatus status, const std::string& detail)
-      : std::runtime_error(detail), status_(status) {}
-  RuntimeStatus status() const { return status_; }
-
- private:
-  RuntimeStatus status_;
 };
 
 }  // namespace gpucensus

@@ -1,8 +1,9 @@
-// Opens a shared library and tells a missing one from a broken one.
+// Opens a shared library, and turns the linker's complaint into a cause.
 #include "probe/backends/shared_library.hpp"
 
 #include <dlfcn.h>
 
+#include "probe/host/root.hpp"
 #include "schema/text.hpp"
 
 namespace gpucensus {
@@ -10,37 +11,60 @@ namespace {
 
 constexpr int kMode = RTLD_NOW | RTLD_LOCAL;
 
-// The call logs its reason and gives none, so a failure counts as no such library.
-void* open_in_sphal(const std::string& name) {
-  void* (*load)(const char*, int) = nullptr;
-  bind_required(open_library({"libvndksupport.so"}), "android_load_sphal_library", load);
-  return load(name.c_str(), kMode);
+const LoadFailure kNotInstalled{LoadCause::not_installed, "not installed"};
+
+// The file that the linker could not find, which may be a dependency. Empty for any other complaint.
+std::string_view missing_file(std::string_view message) {
+  constexpr std::pair<std::string_view, std::string_view> kAroundName[] = {
+      {"", ": cannot open shared object file: No such"},  // glibc
+      {"shared library ", ": No such"},                   // musl
+      {"library \"", "\" not found"}};                    // Bionic
+  for (const auto& [before, after] : kAroundName) {
+    const std::size_t end = message.find(after);
+    const std::size_t start = before.empty() ? 0 : message.rfind(before, end);
+    if (end != message.npos && start != message.npos)
+      return message.substr(0, end).substr(start + before.size());
+  }
+  return {};
 }
 
-void* open_ordinarily(const std::string& name) {
-  void* library = dlopen(name.c_str(), kMode);
-  if (library != nullptr) return library;
-  // The linker names the file that it missed, which may be a dependency. These are glibc's, musl's and
-  // Android's words.
-  const std::string reason = dlerror();
-  if (reason.starts_with(name + ": cannot open shared object file: No such") ||
-      contains(reason, "library " + name + ": No such") || reason.ends_with('"' + name + "\" not found")) {
-    return nullptr;
-  }
-  throw DriverUnavailable(RuntimeStatus::unusable, reason);
+void* open_in_sphal(const LibraryPlace& place) {
+  void* const support = dlopen("libvndksupport.so", kMode);
+  void* const symbol = support == nullptr ? nullptr : dlsym(support, "android_load_sphal_library");
+  if (symbol == nullptr) throw DriverUnavailable(kNotInstalled);  // there is no such namespace to look in
+  dlerror();                                                      // clears any earlier message
+  return reinterpret_cast<void* (*)(const char*, int)>(symbol)(place.name.c_str(), kMode);
 }
 
 }  // namespace
 
-SymbolLookup open_library(const LibraryPlace& place) {
-  void* library = nullptr;
-  try {
-    library = place.linker == Linker::sphal ? open_in_sphal(place.name) : open_ordinarily(place.name);
-  } catch (const DriverUnavailable&) {
-    if (place.linker == Linker::ordinary) throw;
+LoadFailure read_linker_error(const std::string& library, const std::string& message) {
+  constexpr std::pair<std::string_view, LoadCause> kWordings[] = {
+      {"wrong ELF class", LoadCause::wrong_word_size},
+      {"-bit instead of", LoadCause::wrong_word_size},
+      {"GLIBC", LoadCause::system_too_old},
+      {"Permission denied", LoadCause::unreadable},
+      {"undefined symbol", LoadCause::undefined_symbol},
+      {"cannot locate symbol", LoadCause::undefined_symbol},
+      {"symbol not found", LoadCause::undefined_symbol},
+      {"not accessible for the namespace", LoadCause::namespace_refused}};
+  if (const std::string_view missing = missing_file(message); !missing.empty()) {
+    if (file_name(missing) == file_name(library)) return kNotInstalled;
+    return {LoadCause::missing_dependency, message, std::string(missing)};
   }
-  if (library == nullptr) throw DriverUnavailable(RuntimeStatus::absent, kNotInstalled);
-  return [library](const char* symbol) { return dlsym(library, symbol); };
+  for (const auto& [words, cause] : kWordings) {
+    if (contains(message, words)) return {cause, message};
+  }
+  return {LoadCause::linker_refused, message};
+}
+
+SymbolLookup open_library(const LibraryPlace& place) {
+  void* library = place.linker == Linker::sphal ? open_in_sphal(place) : dlopen(place.name.c_str(), kMode);
+  if (library != nullptr) return [library](const char* symbol) { return dlsym(library, symbol); };
+  if (const char* message = dlerror()) throw DriverUnavailable(read_linker_error(place.name, message));
+  // Android's sphal call takes the linker's message for its own log.
+  if (!place.is_vendor_file) throw DriverUnavailable(kNotInstalled);
+  throw DriverUnavailable({LoadCause::namespace_refused, "it does not load in the vendor's namespace"});
 }
 
 }  // namespace gpucensus

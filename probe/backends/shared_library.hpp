@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "probe/backends/failure.hpp"
+#include "probe/backends/load_failure.hpp"
 
 namespace gpucensus {
 
@@ -17,14 +17,14 @@ enum class Linker { ordinary, sphal };
 struct LibraryPlace {
   std::string name;  // or path
   Linker linker = Linker::ordinary;
+  bool is_vendor_file = false;  // the vendor's folders hold a file of this name
   bool operator==(const LibraryPlace&) const = default;
 };
 
-// There is no such library, as opposed to one that is there and yields no device.
-inline constexpr const char* kNotInstalled = "not installed";
+// Reads what `dlerror` said of a library, in the words of glibc, musl or Android's Bionic.
+LoadFailure read_linker_error(const std::string& library, const std::string& message);
 
-// Throws DriverUnavailable: `absent` if there is no such library, `unusable` if it is there but does not
-// load.
+// Throws DriverUnavailable.
 SymbolLookup open_library(const LibraryPlace& place);
 
 template <class Function>
@@ -36,7 +36,7 @@ template <class Function>
 void bind_required(const SymbolLookup& lookup, const char* name, Function& function) {
   bind_symbol(lookup, name, function);
   if (function == nullptr) {
-    throw DriverUnavailable(RuntimeStatus::unusable, std::string("the library has no ") + name);
+    throw DriverUnavailable({LoadCause::missing_call, std::string("the library has no ") + name});
   }
 }
 

@@ -9,8 +9,6 @@
 
 #include "probe/cli/survey_options.hpp"
 #include "probe/cli/terminal.hpp"
-#include "probe/measure/measure.hpp"
-#include "probe/workloads/plans.hpp"
 #include "schema/display.hpp"
 #include "schema/text.hpp"
 
@@ -60,14 +58,6 @@ Picture read_picture(const std::string& path) {
   }
 }
 
-// In the worker. A search would take longer than it could save on one picture.
-std::string filtered_png(Workbench& bench, const WorkloadInfo& workload, const Image& image) {
-  const Plan plan = plan_for(workload, bench);
-  const Problem problem = plan.load_image(image);
-  check(bench, problem, plan.variants.front());
-  return encode_png(problem.picture());
-}
-
 int apply_to_picture(const Application& asked) {
   const std::string_view name = asked.workload->name;
   if (asked.settings.weights && name != "convolve5") throw UsageError("--weights is for convolve5 alone");
@@ -76,10 +66,8 @@ int apply_to_picture(const Application& asked) {
     throw UsageError(fmt::format("--size may hold {} pixels at most", kMostPicturePixels));
   const Picture picture = read_picture(asked.in);
 
-  const Inventory inventory = take_inventory(asked.survey.devices, asked.survey.timeout, asked.settings,
-                                             [&](Workbench& bench, std::string_view) {
-                                               return filtered_png(bench, *asked.workload, picture.image);
-                                             });
+  const Inventory inventory =
+      take_inventory(asked.survey.devices, asked.survey.timeout, {asked.settings, &picture.image});
   if (inventory.devices.empty())
     throw std::runtime_error("there is no device to run it on; `gpucensus doctor` tells why");
   const FoundDevice& found = *std::ranges::min_element(
@@ -87,7 +75,7 @@ int apply_to_picture(const Application& asked) {
   const std::string where = fmt::format("{} ({})", found.device.name, api_title(found.device.api));
   std::string png;
   try {
-    png = found.ask(name, asked.survey.timeout);
+    png = found.ask(FilterPicture{std::string(name)}, asked.survey.timeout).bytes;
   } catch (const Failure& failure) {
     throw std::runtime_error(fmt::format("{} on {}: {}: {}. Nothing was written", name, where,
                                          status_words(failure.status()), failure.what()));

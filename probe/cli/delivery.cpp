@@ -1,20 +1,34 @@
 // Saves, prints and submits a report.
 #include "probe/cli/delivery.hpp"
 
+#include <fmt/core.h>
+
 #include <csignal>
 #include <system_error>
 
 #include "probe/cli/submission.hpp"
 #include "probe/files/files.hpp"
+#include "schema/report_json.hpp"
+#include "schema/text.hpp"
 
 namespace gpucensus {
 namespace {
 
 bool is_kept(const Delivery& delivery) { return delivery.output || delivery.registry; }
 
+std::string parse_label(const std::string& text) {
+  if (trim(text).empty() || text.size() > kMaxNameLength || printable(text) != text) {
+    throw UsageError(fmt::format("--label takes a name of up to {} bytes, on one line", kMaxNameLength));
+  }
+  return std::string(trim(text));
+}
+
 }  // namespace
 
 void add_delivery_options(std::vector<Option>& options, Delivery& delivery) {
+  options.push_back({"--label", "NAME",
+                     "Name this physical unit in the report. A registry publishes the name",
+                     [&delivery](const std::string& text) { delivery.label = parse_label(text); }});
   options.push_back({"--json", "", "Print the report as JSON", set(delivery.json)});
   options.push_back({"-o,--output", "FILE", "Also save the report, as JSON; - means --json",
                      [&delivery](const std::string& path) {
@@ -29,11 +43,12 @@ void add_delivery_options(std::vector<Option>& options, Delivery& delivery) {
                                     delivery.registry));
 }
 
-void prepare(const Delivery& delivery) {
+void survive_closed_pipe(const Delivery& delivery) {
   if (is_kept(delivery)) std::signal(SIGPIPE, SIG_IGN);
 }
 
-int deliver(const Report& report, const Delivery& delivery, Listing listing, std::size_t first_number) {
+int deliver(Report report, const Delivery& delivery, Listing listing, std::size_t first_number) {
+  report.label = delivery.label;
   int code = 0;
   std::optional<std::string> saved = delivery.output;
   try {

@@ -10,18 +10,19 @@
 namespace gpucensus {
 
 struct Delivery {
+  std::string label;
   bool json = false;
   std::optional<std::string> output;
   std::optional<RegistryClient> registry;
 };
 
-// Adds --json, -o and --submit.
+// Adds --label, --json, -o and --submit.
 void add_delivery_options(std::vector<Option>& options, Delivery& delivery);
 
-// Before the survey. A report that is to be saved or sent then outlives a reader that leaves, such as `head`.
-void prepare(const Delivery& delivery);
+// Call it before the survey, so that a report is still saved or sent if a reader such as `head` leaves early.
+void survive_closed_pipe(const Delivery& delivery);
 
 // Does all that was asked even if one part fails, and gives the exit code.
-int deliver(const Report& report, const Delivery& delivery, Listing listing, std::size_t first_number = 0);
+int deliver(Report report, const Delivery& delivery, Listing listing, std::size_t first_number = 0);
 
 }  // namespace gpucensus

@@ -7,7 +7,7 @@
 #include "probe/cli/report_view.hpp"
 #include "probe/cli/survey_options.hpp"
 #include "probe/doctor/advice.hpp"
-#include "probe/supervisor/device_run.hpp"
+#include "probe/supervisor/interrupt.hpp"
 
 namespace gpucensus {
 namespace {
@@ -17,41 +17,64 @@ std::string place_in_words(const LibraryPlace& place, const Driver& driver) {
   return driver.registration.empty() ? place.name : fmt::format("{} ({})", place.name, driver.registration);
 }
 
-std::vector<Row> attempt_rows(const Attempt& attempt, const TriedDriver& tried, const Inventory& inventory) {
-  const Cell place{place_in_words(attempt.place, tried.driver)};
-  if (attempt.status == RuntimeStatus::absent && tried.driver.hides_registered) {
-    return {{{"loader"}, place}};
-  }
-  if (attempt.status != RuntimeStatus::ok) {
-    const Style style = attempt.status == RuntimeStatus::absent ? Style::caution : Style::bad;
-    return {{{std::string(name_of(attempt.status)), style}, place}, {{}, {attempt.detail, Style::dim}}};
-  }
-  if (!tried.same_as.empty())
-    return {{{"repeat"}, place}, {{}, {"the same driver as " + tried.same_as, Style::dim}}};
-  std::vector<Row> rows{{{"loads", Style::good}, place}};
+// The failure of each device's first kernel, if it failed, in the order of the inventory's devices.
+using Trials = std::vector<std::optional<Failure>>;
+
+Trials try_each_device(const Inventory& inventory, Seconds timeout) {
+  Trials trials;
   for (const FoundDevice& found : inventory.devices) {
-    if (found.worker->driver().places != tried.driver.places) continue;
-    const Result& result = found.device.results.front();
-    const std::string outcome =
-        result.value ? "ran a checked kernel" : status_cell(result.status).text + ": " + result.detail;
-    rows.push_back({{}, {found.device.name + ": " + outcome, result.value ? Style::dim : Style::bad}});
+    try {
+      found.ask(RunWorkload{kTrialWorkload}, timeout);
+      trials.emplace_back();
+    } catch (const Failure& failure) {
+      trials.emplace_back(failure);
+    }
+    found.worker->stop_worker();
   }
-  return rows;
+  return trials;
 }
 
-std::string format_attempts(Api api, const Inventory& inventory, const Palette& palette) {
+void add_failure_rows(const Attempt& attempt, const Driver& driver, std::vector<Row>& rows) {
+  const Cell place{place_in_words(attempt.place, driver)};
+  const RuntimeStatus status = attempt.failure.status();
+  if (status == RuntimeStatus::absent && driver.hides_registered) return rows.push_back({{"loader"}, place});
+  rows.push_back(
+      {{std::string(name_of(status)), status == RuntimeStatus::absent ? Style::caution : Style::bad}, place});
+  rows.push_back({{}, {attempt.failure.detail, Style::dim}});
+}
+
+void add_device_rows(const TriedDriver& tried, const Inventory& inventory, const Trials& trials,
+                     std::vector<Row>& rows) {
+  const bool is_repeat = !tried.same_as.empty();
+  rows.push_back({is_repeat ? Cell{"repeat"} : Cell{"loads", Style::good},
+                  {place_in_words(tried.listing.place, tried.driver)}});
+  if (is_repeat) rows.push_back({{}, {"the same driver as " + tried.same_as, Style::dim}});
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    if (inventory.devices[i].worker != tried.worker) continue;
+    const std::optional<Failure>& failure = trials[i];
+    const std::string outcome = failure
+                                    ? fmt::format("{}: {}", status_words(failure->status()), failure->what())
+                                    : "ran a checked kernel";
+    rows.push_back(
+        {{}, {inventory.devices[i].device.name + ": " + outcome, failure ? Style::bad : Style::dim}});
+  }
+}
+
+std::string format_attempts(Api api, const Inventory& inventory, const Trials& trials,
+                            const Palette& palette) {
   std::vector<Row> rows;
   std::vector<Row> missing;
   for (const TriedDriver& tried : inventory.drivers) {
     if (tried.driver.api != api) continue;
     std::vector<std::string> names;
-    for (const Attempt& attempt : tried.listing.attempts) {
-      if (attempt.detail == kNotInstalled && tried.driver.origin == Origin::guessed) {
+    for (const Attempt& attempt : tried.listing.failures) {
+      if (attempt.failure.cause == LoadCause::not_installed && tried.driver.origin == Origin::guessed) {
         names.push_back(place_in_words(attempt.place, tried.driver));
       } else {
-        std::ranges::copy(attempt_rows(attempt, tried, inventory), std::back_inserter(rows));
+        add_failure_rows(attempt, tried.driver, rows);
       }
     }
+    if (!tried.listing.devices.empty()) add_device_rows(tried, inventory, trials, rows);
     if (names.empty()) continue;
     missing.push_back({{missing.empty() ? "not found" : "", Style::dim},
                        {fmt::format("{}", fmt::join(names, ", ")), Style::dim}});
@@ -70,24 +93,29 @@ std::string format_advice(const std::vector<Advice>& all, const Palette& palette
   return text;
 }
 
-int examine(SurveyOptions options) {
-  options.workloads = {find_workload("launch")};
-  Inventory inventory =
-      take_inventory(options.devices, options.timeout, {}, survey_service(),
+int examine(const SurveyOptions& options) {
+  const InterruptWatch watch;
+  const Inventory inventory =
+      take_inventory(options.devices, options.timeout, {},
                      [](Api, const std::string& library) { print_error("waiting on " + library); });
-  std::vector<Advice> advice = advise_on_drivers(inventory);
-  std::ranges::copy(advise_on_hardware(inventory), std::back_inserter(advice));
-  for (FoundDevice& found : inventory.devices) {
-    run_workloads(found, options, {});
-    found.worker->rest();
-    const Result& result = found.device.results.front();
-    if (!result.value) advice.push_back(advise_on_result(found.device, result));
+  const Trials trials = try_each_device(inventory, options.timeout);
+  std::vector<Advice> advice;
+  const auto add = [&](const Advice& one) {
+    if (!one.problem.empty() && std::ranges::count(advice, one) == 0) advice.push_back(one);
+  };
+  std::ranges::for_each(advise_on_setup(), add);
+  std::ranges::for_each(advise_on_drivers(inventory), add);
+  std::ranges::for_each(advise_on_hardware(inventory), add);
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    if (const std::optional<Failure>& failure = trials[i])
+      add(advise_on_trial(inventory.devices[i].device, *failure));
   }
 
   const Palette palette(stdout);
   std::string text;
   for (const Runtime& runtime : inventory.runtimes) {
-    if (runtime.status != RuntimeStatus::not_probed) text += format_attempts(runtime.api, inventory, palette);
+    if (runtime.status != RuntimeStatus::not_probed)
+      text += format_attempts(runtime.api, inventory, trials, palette);
   }
   print(text + format_advice(advice, palette));
   return 0;

@@ -12,7 +12,7 @@ Command info_command() {
   std::vector<Option> options = device_options(*chosen);
   add_delivery_options(options, *delivery);
   return {"info", "List every property of every device, and run nothing", options, [=] {
-            prepare(*delivery);
+            survive_closed_pipe(*delivery);
             return deliver(survey(*chosen), *delivery, Listing::properties,
                            chosen->devices.number.value_or(0));
           }};

@@ -43,7 +43,7 @@ void add_remote_options(std::vector<Option>& options, RemoteRun& run) {
   add_delivery_options(options, run.delivery);
 }
 
-// All at once. Each outcome is ready.
+// Surveys all the machines at once, and returns when every one has ended.
 std::vector<std::future<Report>> survey_each(const Links& links, const RemoteJob& job) {
   const InterruptWatch watch;
   ProgressBoard board(links.size());
@@ -67,7 +67,7 @@ std::string file_for_one(std::filesystem::path file, std::string serial) {
       fmt::format("{}-{}{}", file.stem().string(), serial, file.extension().string()));
 }
 
-// A column for each device.
+// The table has a column for each device.
 std::string format_side_by_side(const std::vector<Report>& reports, const SurveyOptions& survey) {
   std::vector<Row> rows(2, Row(2));
   for (const WorkloadInfo* workload : survey.workloads) {
@@ -90,7 +90,7 @@ std::string format_side_by_side(const std::vector<Report>& reports, const Survey
 
 // One machine's failure costs the others nothing.
 int run_remotely(const Links& links, const RemoteRun& run, bool is_group) {
-  prepare(run.delivery);
+  survive_closed_pipe(run.delivery);
   std::vector<std::future<Report>> outcomes = survey_each(links, run.job);
   std::vector<Report> reports;
   int code = 0;
@@ -140,8 +140,12 @@ Command adb_command() {
       {"--all", "", "Survey every attached device at once; -o adds each one's serial number",
        set(state->all)}};
   add_remote_options(options, *state);
-  return {"adb", "Survey an Android device that is attached to this machine", options,
-          [state] { return run_remotely(choose_phones(state->serial, state->all), *state, state->all); }};
+  return {"adb", "Survey an Android device that is attached to this machine", options, [state] {
+            if (state->all && !state->delivery.label.empty()) {
+              throw UsageError("--label names one unit, so it cannot go with --all");
+            }
+            return run_remotely(choose_phones(state->serial, state->all), *state, state->all);
+          }};
 }
 
 Command ssh_command() {

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "schema/workloads.hpp"
 
@@ -49,6 +50,39 @@ std::string format_sustained(const Sustained& sustained, const Palette& palette)
          '\n';
 }
 
+// A timeout says nothing about the driver if the limit was short or the size was the user's.
+bool is_hasty_timeout(const Result& result) {
+  return result.status == Status::timeout &&
+         (result.timeout_s.value_or(kDefaultTimeoutSeconds) < kDefaultTimeoutSeconds ||
+          result.sizing == SizingKind::chosen);
+}
+
+bool counts_as_failed(const Result& result) {
+  if (result.status == Status::timeout) return !result.disturbed && !is_hasty_timeout(result);
+  return is_failure(result.status);
+}
+
+// Says which results are no evidence, and how to get some that are.
+std::string format_remarks(const Device& device, const Palette& palette) {
+  std::string text;
+  const auto add_remark = [&](const auto& applies, std::string_view problem, std::string_view remedy) {
+    std::vector<std::string_view> names;
+    for (const Result& result : device.results) {
+      if (std::invoke(applies, result)) names.push_back(result.workload);
+    }
+    if (names.empty()) return;
+    text += fmt::format("  {}\n  {}\n", palette(problem, Style::caution),
+                        palette(fmt::format("{} with --only {}", remedy, fmt::join(names, ","))));
+  };
+  add_remark(&Result::disturbed,
+             "Other work on this machine disturbed some results, so their timings do not count.",
+             "Close other programs, and run again");
+  add_remark(is_hasty_timeout,
+             "A timeout under a short --timeout or at a chosen --size does not count as a failure.",
+             "Leave that option out, and run again");
+  return text;
+}
+
 std::string format_results(const Device& device, const Palette& palette) {
   std::vector<Row> rows;
   std::string_view group;
@@ -64,13 +98,15 @@ std::string format_results(const Device& device, const Palette& palette) {
                  {{format_figure(*result.value), Style::bold, true},
                   {result.unit},
                   {result.noise ? fmt::format("±{:.1f}%", 100 * *result.noise) : "", Style::dim, true},
-                  {result_notes(result.metrics, result.detail), Style::dim}});
+                  {result_notes(result), Style::dim}});
     } else {
-      row.insert(row.end(), {status_cell(result.status), {result.detail}});
+      row.insert(row.end(),
+                 {status_cell(result.status),
+                  {result_notes(result), result.status == Status::ok ? Style::dim : Style::plain}});
     }
   }
   const auto passed = std::ranges::count(device.results, Status::ok, &Result::status);
-  const auto failed = std::ranges::count_if(device.results, is_failure, &Result::status);
+  const auto failed = std::ranges::count_if(device.results, counts_as_failed);
   const std::string verdict =
       fmt::format("{} of {} workloads gave checked results{}", passed, device.results.size(),
                   failed == 0 ? "" : fmt::format("; {} failed", failed));
@@ -78,7 +114,7 @@ std::string format_results(const Device& device, const Palette& palette) {
          palette(verdict + '.', failed != 0   ? Style::bad
                                 : passed != 0 ? Style::good
                                               : Style::caution) +
-         '\n';
+         '\n' + format_remarks(device, palette);
 }
 
 std::string format_properties(const Device& device, const Palette& palette) {
@@ -113,12 +149,14 @@ std::string format_runtimes(const Report& report, const Palette& palette) {
 }  // namespace
 
 Cell status_cell(Status status) {
-  return {std::string(status_words(status)), is_failure(status) ? Style::bad : Style::caution, true};
+  const Style style = status == Status::ok ? Style::good : is_failure(status) ? Style::bad : Style::caution;
+  return {std::string(status_words(status)), style, true};
 }
 
 std::string format_report(const Report& report, Listing listing, const Palette& palette,
                           std::size_t first_number) {
-  std::string text = palette(host_line(report.host)) + '\n';
+  std::string text = report.label.empty() ? "" : palette(report.label + ": ", Style::bold);
+  text += palette(host_line(report.host)) + '\n';
   if (const std::string conditions = conditions_line(report.host); !conditions.empty()) {
     text += palette(conditions, Style::dim) + '\n';
   }

@@ -27,7 +27,7 @@ Command run_command() {
   std::vector<Option> options = survey_options(state->survey);
   add_delivery_options(options, state->delivery);
   return {"run", "Check and time every workload on every device", options, [state] {
-            prepare(state->delivery);
+            survive_closed_pipe(state->delivery);
             const Report report = [&] {
               const ProgressLine progress;
               return survey(state->survey, std::cref(progress));

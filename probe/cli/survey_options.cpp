@@ -1,7 +1,7 @@
 // Parses the values of survey options.
 #include "probe/cli/survey_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -19,9 +19,11 @@ std::optional<std::size_t> parse_count(std::string_view text) {
   return count;
 }
 
-// A latency is no load to sustain, so fp32 joins where nothing else was chosen.
+// Only a rate can be sustained, so fp32 is added if no chosen workload measures one.
 void include_a_load(SurveyOptions& options) {
-  const auto is_rate = [](const WorkloadInfo* workload) { return higher_is_better(workload->unit); };
+  const auto is_rate = [](const WorkloadInfo* workload) {
+    return workload->unit != Unit::none && higher_is_better(workload->unit);
+  };
   if (options.sustain && std::ranges::none_of(options.workloads, is_rate))
     options.workloads.insert(options.workloads.begin(), find_workload("fp32"));
 }
@@ -69,21 +71,23 @@ Seconds parse_seconds(const std::string& option, const std::string& text) {
 }
 
 std::vector<Option> device_options(SurveyOptions& options) {
-  return {
-      {"--api", "opencl|cuda", "Use this API alone",
-       [&](const std::string& name) {
-         options.devices.api = from_name<Api>(name);
-         if (!options.devices.api) throw UsageError("--api takes opencl or cuda; not '" + name + "'");
-       }},
-      {"--device", "N", "Use this device alone, by its number in `gpucensus info` with the same --api",
-       [&](const std::string& number) {
-         options.devices.number = parse_count(number);
-         if (!options.devices.number)
-           throw UsageError("--device takes a number from 0; not '" + number + "'");
-       }},
-      {"--timeout", "SECONDS",
-       fmt::format("The limit for each workload, compiling included (default {:g})", options.timeout.count()),
-       [&](const std::string& text) { options.timeout = parse_seconds("--timeout", text); }}};
+  return {{"--api", fmt::format("{}", fmt::join(names_of(Api()), "|")), "Use this API alone",
+           [&](const std::string& name) {
+             options.devices.api = from_name<Api>(name);
+             if (!options.devices.api)
+               throw UsageError(
+                   fmt::format("--api takes {}; not '{}'", fmt::join(names_of(Api()), " or "), name));
+           }},
+          {"--device", "N", "Use this device alone, by its number in `gpucensus info` with the same --api",
+           [&](const std::string& number) {
+             options.devices.number = parse_count(number);
+             if (!options.devices.number)
+               throw UsageError("--device takes a number from 0; not '" + number + "'");
+           }},
+          {"--timeout", "SECONDS",
+           fmt::format("The limit for each workload (default {:g}). Each build may take {} times as long",
+                       options.timeout.count(), kBuildTimeoutFactor),
+           [&](const std::string& text) { options.timeout = parse_seconds("--timeout", text); }}};
 }
 
 std::vector<Option> survey_options(SurveyOptions& options) {

@@ -10,7 +10,8 @@ constexpr std::string_view kLegend = R"(
 Every figure is a median, from a kernel whose output was compared with a plain C++ reference; ± is the spread
 of its samples. Lower is better for us, and higher for the rest. Images are 8-bit grey with replicated borders,
 and Mpx/s counts input pixels. For these, "1080p" is the time for one 1920x1080 frame: the kernel alone, with
-upload and download, and by the reference on one CPU core.
+upload and download, and by the reference on one CPU core. A workload without a unit is a check: it passes or
+fails, and has no figure.
 )";
 
 int list_workloads() {

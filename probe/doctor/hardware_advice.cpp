@@ -37,37 +37,66 @@ Advice advise_on_node(const std::string& node, const Root& root) {
           fmt::format("sudo usermod -aG {} \"$USER\"", shell_word(owners->gr_name))};
 }
 
-std::vector<Advice> advise_on_opencl(const Root& root) {
-  std::vector<Advice> all;
+std::vector<KernelDriver> kernel_drivers(const Root& root) {
+  std::vector<KernelDriver> found;
   for (const std::string& node : root.list("/sys/class/drm", "renderD")) {
     const std::string facts = root.read(node + "/device/uevent") + '\n';
-    for (const auto& [name, package, rusticl] : kKernelDrivers) {
-      if (!contains(facts, fmt::format("DRIVER={}\n", name))) continue;
-      all.push_back({fmt::format("The kernel drives a GPU with {}, but no OpenCL driver offers it.", name),
-                     fmt::format("sudo apt install {}", package)});
-      if (rusticl != nullptr) all.back().command += fmt::format(" && export RUSTICL_ENABLE={}", rusticl);
+    for (const KernelDriver& driver : kKernelDrivers) {
+      if (contains(facts, fmt::format("DRIVER={}\n", driver.name))) found.push_back(driver);
     }
+  }
+  return found;
+}
+
+std::vector<Advice> advise_on_opencl(RuntimeStatus status, const Root& root) {
+  std::vector<Advice> all;
+  for (const auto& [name, package, rusticl] : kernel_drivers(root)) {
+    all.push_back({fmt::format("The kernel drives a GPU with {}, but no OpenCL driver offers it.", name),
+                   fmt::format("sudo apt install {}", package)});
+    if (rusticl != nullptr) all.back().command += fmt::format(" && export RUSTICL_ENABLE={}", rusticl);
   }
   if (root.has("/dev/mali0")) {
     all.push_back(
         {"The kernel drives a Mali GPU, which takes the board maker's libmali.", "apt search libmali"});
   }
+  if (all.empty() && status == RuntimeStatus::absent) {
+    all.push_back({"No OpenCL driver offers a device. PoCL runs kernels on the CPU.",
+                   "sudo apt install pocl-opencl-icd"});
+  }
   return all;
 }
 
-bool has_nvidia_gpu(const Root& root) {
-  return std::ranges::any_of(root.list("/sys/bus/pci/devices"), [&](const std::string& device) {
+std::vector<Advice> advise_on_cuda(RuntimeStatus status, const Root& root) {
+  const auto is_nvidia_gpu = [&](const std::string& device) {
     return root.read(device + "/vendor") == "0x10de" && root.read(device + "/class").starts_with("0x03");
-  });
+  };
+  if (status != RuntimeStatus::absent ||
+      std::ranges::none_of(root.list("/sys/bus/pci/devices"), is_nvidia_gpu))
+    return {};
+  if (root.has("/.dockerenv")) {
+    return {
+        Advice{"This container was started without the host's NVIDIA GPU.", "docker run --gpus all IMAGE"}};
+  }
+  return {Advice{"There is an NVIDIA GPU, but not NVIDIA's driver.",
+                 root.has("/usr/bin/ubuntu-drivers") ? "sudo ubuntu-drivers install"
+                                                     : "sudo apt install nvidia-driver libcuda1"}};
 }
+
+// What to install where an API offers no GPU. An API without a row gets no such advice.
+constexpr std::pair<Api, std::vector<Advice> (*)(RuntimeStatus, const Root&)> kPackageAdvisers[] = {
+    {Api::opencl, advise_on_opencl}, {Api::cuda, advise_on_cuda}};
 
 }  // namespace
 
+std::string rusticl_driver(const Root& root) {
+  for (const KernelDriver& driver : kernel_drivers(root)) {
+    if (driver.rusticl != nullptr) return driver.rusticl;
+  }
+  return "llvmpipe";
+}
+
 std::vector<Advice> advise_on_hardware(const Inventory& inventory, const Root& root) {
   std::vector<Advice> all;
-  const auto add = [&](const Advice& advice) {
-    if (std::ranges::count(all, advice) == 0) all.push_back(advice);
-  };
   for (const Runtime& runtime : inventory.runtimes) {
     const auto is_its_gpu = [&](const FoundDevice& found) {
       return found.device.api == runtime.api && found.device.type == DeviceType::gpu;
@@ -75,21 +104,10 @@ std::vector<Advice> advise_on_hardware(const Inventory& inventory, const Root& r
     if (runtime.status == RuntimeStatus::not_probed || std::ranges::any_of(inventory.devices, is_its_gpu))
       continue;
     const std::vector<std::string> nodes = forbidden_nodes(runtime.api, root);
-    for (const std::string& node : nodes) add(advise_on_node(node, root));
+    for (const std::string& node : nodes) all.push_back(advise_on_node(node, root));
     if (!nodes.empty() || root.is_android()) continue;
-    if (runtime.api == Api::opencl) {
-      std::ranges::for_each(advise_on_opencl(root), add);
-      if (all.empty() && runtime.status == RuntimeStatus::absent) {
-        add({"No OpenCL driver offers a device. PoCL runs kernels on the CPU.",
-             "sudo apt install pocl-opencl-icd"});
-      }
-    } else if (runtime.status == RuntimeStatus::absent && has_nvidia_gpu(root)) {
-      add(root.has("/.dockerenv")
-              ? Advice{"This container was started without the host's NVIDIA GPU.",
-                       "docker run --gpus all IMAGE"}
-              : Advice{"There is an NVIDIA GPU, but not NVIDIA's driver.",
-                       root.has("/usr/bin/ubuntu-drivers") ? "sudo ubuntu-drivers install"
-                                                           : "sudo apt install nvidia-driver libcuda1"});
+    for (const auto& [api, advise] : kPackageAdvisers) {
+      if (api == runtime.api) std::ranges::move(advise(runtime.status, root), std::back_inserter(all));
     }
   }
   return all;

@@ -2,6 +2,7 @@
 #include "probe/files/files.hpp"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -9,7 +10,7 @@
 #include <memory>
 #include <system_error>
 
-#include "probe/submit/delete_tokens.hpp"
+#include "probe/host/root.hpp"
 #include "schema/report_json.hpp"
 
 namespace gpucensus {
@@ -62,6 +63,18 @@ Report read_report(const std::string& path) {
   } catch (const InvalidReport& fault) {
     throw std::runtime_error(fmt::format("{} is not a valid report: {}", path, fault.what()));
   }
+}
+
+std::filesystem::path state_folder() {
+  std::filesystem::path base = environment("XDG_STATE_HOME");
+  if (!base.is_absolute()) base = std::filesystem::path(environment("HOME")) / ".local/state";
+  if (!base.is_absolute()) {
+    throw std::system_error(std::make_error_code(std::errc::no_such_file_or_directory), "HOME is not set");
+  }
+  std::filesystem::create_directories(base);
+  std::filesystem::path folder = base / "gpucensus";
+  if (mkdir(folder.c_str(), 0700) != 0 && errno != EEXIST) fail(errno, "make", folder);
+  return folder;
 }
 
 std::optional<std::string> save_copy(const Report& report) {

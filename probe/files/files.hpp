@@ -1,6 +1,7 @@
 // The files that commands read and write. Errors name the file and the cause.
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,7 +21,11 @@ Report read_report(const std::string& path);
 // A report as commands print and save it.
 std::string report_text(const Report& report);
 
-// Saves it in the current folder, where people look first, or else in the state folder. Gives the file.
+// $XDG_STATE_HOME/gpucensus or ~/.local/state/gpucensus, made if missing. Throws std::system_error.
+std::filesystem::path state_folder();
+
+// Saves the report in the current folder, where people look first, or else in the state folder. Returns its
+// path.
 std::optional<std::string> save_copy(const Report& report);
 
 }  // namespace gpucensus

@@ -8,14 +8,16 @@
 
 #include "probe/host/conditions.hpp"
 #include "probe/host/jetson.hpp"
-#include "probe/host/subprocess.hpp"
+#include "probe/host/run_program.hpp"
 #include "schema/report_json.hpp"
 #include "schema/text.hpp"
+#include "schema/time.hpp"
 
 namespace gpucensus {
 namespace {
 
-// Lines of a key, a separator and a value, each perhaps in quotes or brackets. The first of a key counts.
+// Reads lines of a key, a separator and a value, which may be in quotes or brackets. A key's first value
+// counts.
 class KeyValues {
  public:
   void add(std::string_view text, char separator) {
@@ -46,6 +48,16 @@ std::string android_launcher() {
   return getuid() >= kFirstAppUser ? "app" : "adb";
 }
 
+// Reproducible builds carry a placeholder from 1970 or 2009, which says nothing about their age.
+std::string android_build_date(const KeyValues& properties) {
+  constexpr std::uint64_t kStartOf2010 = 1'262'304'000;
+  for (const char* key : {"ro.vendor.build.date.utc", "ro.bootimage.build.date.utc", "ro.build.date.utc"}) {
+    const std::uint64_t seconds = parse_integer(properties.first_of({key})).value_or(0);
+    if (seconds >= kStartOf2010 && seconds <= UINT32_MAX) return rfc3339(seconds).substr(0, 10);
+  }
+  return {};
+}
+
 void read_android(const Root& root, Host& host) {
   KeyValues properties;
   properties.add(run_program({{root.locate("/system/bin/getprop")}}).output, ':');
@@ -56,6 +68,9 @@ void read_android(const Root& root, Host& host) {
   host.kind = std::ranges::any_of(split(form, ","), is_fixed) ? HostKind::board : HostKind::phone;
   host.maker = properties.first_of({"ro.product.manufacturer", "ro.product.vendor.manufacturer"});
   host.model = properties.first_of({"ro.product.model", "ro.product.vendor.model"});
+  // The device's name in Settings is its owner's, and is never read.
+  host.marketing_name = properties.first_of({"ro.product.marketname", "ro.product.vendor.marketname",
+                                             "ro.config.marketing_name", "ro.vendor.oplus.market.name"});
   host.soc = properties.first_of({"ro.soc.model", "ro.board.platform"});
   host.os = "Android";
   host.os_version = properties.first_of({"ro.build.version.release"});
@@ -66,6 +81,7 @@ void read_android(const Root& root, Host& host) {
   if (!increment.empty() && !increment.starts_with("eng.")) {
     host.os_build += (host.os_build.empty() ? "" : "/") + increment;
   }
+  host.os_build_date = android_build_date(properties);
   host.launched_by = android_launcher();
 }
 
@@ -119,22 +135,33 @@ void read_linux(const Root& root, Host& host) {
   host.os_version = release.first_of({"VERSION_ID"});
   host.launched_by = environment("SSH_CONNECTION").empty() ? "shell" : "ssh";
   if (!read_device_tree(root, host)) read_dmi(root, host);
+  host.l4t = jetson_release(root);  // a container hides the device tree, but may have this
 }
 
 }  // namespace
 
-Host detect_host(const Root& root) {
-  Host host;
-  if (utsname kernel{}; uname(&kernel) == 0) {
-    host.os = kernel.sysname;
-    host.arch = kernel.machine;
-  }
-#ifdef __arm__
-  host.arch = "armv7l";  // whatever the kernel's, since the drivers that were tried are this ABI's
+std::string build_architecture() {
+#if defined(__x86_64__)
+  return "x86_64";
+#elif defined(__i386__)
+  return "i686";
+#elif defined(__aarch64__)
+  return "aarch64";
+#elif defined(__arm__)
+  return "armv7l";
+#else
+  utsname kernel{};
+  uname(&kernel);
+  return kernel.machine;
 #endif
+}
+
+Host detect_host(const Root& root) {
+  // Only drivers of this program's architecture can be loaded, so that is the one that the report is about.
+  Host host{.os = "Linux", .arch = build_architecture()};
   root.is_android() ? read_android(root, host) : read_linux(root, host);
-  for (std::string* name :
-       {&host.maker, &host.model, &host.soc, &host.os, &host.os_version, &host.os_build, &host.power_mode}) {
+  for (std::string* name : {&host.maker, &host.model, &host.soc, &host.os, &host.os_version, &host.os_build,
+                            &host.power_mode, &host.l4t}) {
     name->resize(std::min(name->size(), kMaxNameLength));
   }
   host.temperature_c = Thermometer(root).read();

@@ -8,4 +8,7 @@ namespace gpucensus {
 
 Host detect_host(const Root& root = {});
 
+// What this program was built for, in the words of `uname -m`. The kernel may have another word size.
+std::string build_architecture();
+
 }  // namespace gpucensus

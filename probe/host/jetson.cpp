@@ -1,4 +1,4 @@
-// Looks up a Jetson's part number, and reads nvpmodel's files.
+// Looks up a Jetson's part number, and reads the files of nvpmodel and L4T.
 #include "probe/host/jetson.hpp"
 
 #include "schema/text.hpp"
@@ -49,6 +49,18 @@ std::string jetson_power_mode(const Root& root) {
     if (words.size() >= 5 && words[0] == "POWER_MODEL" && words[2] == id) return std::string(words[4]);
   }
   return "mode " + id;
+}
+
+// The file opens with "# R35 (release), REVISION: 4.1, GCID: 33958178".
+std::string jetson_release(const Root& root) {
+  const std::string text = root.read("/etc/nv_tegra_release");
+  if (!text.starts_with("# R") || !contains(text, "REVISION:")) return {};
+  std::string release;
+  for (const std::uint64_t number :
+       integers_in(text.substr(0, text.find_first_of(",\n", text.find("REVISION:"))))) {
+    release += (release.empty() ? "" : ".") + std::to_string(number);
+  }
+  return release;
 }
 
 }  // namespace gpucensus

@@ -1,4 +1,4 @@
-// Commands that a person, or another machine's shell, can run as they are.
+// Writes commands for a person, or another machine's shell, to run. It runs none itself.
 #pragma once
 
 #include <string>

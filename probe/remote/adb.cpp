@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <set>
 #include <stdexcept>
 
 #include "probe/host/shell.hpp"
@@ -18,12 +19,26 @@ std::map<std::string, std::string> adb_devices() {
   if (listing.code == Finished::kNotFound) {
     throw std::runtime_error("adb is not on the PATH. Install it: sudo apt install adb");
   }
-  if (listing.code != 0) throw std::runtime_error("`adb devices` failed: " + complaint_of(listing));
+  if (listing.code != 0) throw std::runtime_error("`adb devices` failed: " + error_text(listing));
   std::map<std::string, std::string> devices;
   for (const std::string_view line : split(listing.output, "\n")) {
     if (const auto fields = split(line, "\t"); fields.size() == 2) devices.emplace(fields[0], fields[1]);
   }
   return devices;
+}
+
+// adb lists a wireless connection under its address or its mDNS name, and USB under the phone's serial
+// number.
+bool is_wireless(std::string_view name) { return contains(name, ":") || contains(name, "._tcp"); }
+
+// The serial number and the boot id. The second tells apart cheap devices that share a serial number. Empty
+// if the phone does not answer.
+std::string phone_identity(const std::string& name) {
+  const auto ask = [&](const char* command) {
+    return std::string(trim(run_program({{"adb", "-s", name, "shell", command}}).output));
+  };
+  const std::string serial = is_wireless(name) ? ask("getprop ro.serialno") : name;
+  return serial.empty() ? "" : serial + ' ' + ask("cat /proc/sys/kernel/random/boot_id");
 }
 
 class AdbLink : public Link {
@@ -85,6 +100,15 @@ class AdbLink : public Link {
 std::vector<std::string> attached_serials() {
   std::vector<std::string> serials;
   for (const auto& [serial, state] : adb_devices()) serials.push_back(serial);
+  if (serials.size() < 2 || std::ranges::none_of(serials, is_wireless)) return serials;
+  std::set<std::string> phones;
+  for (const bool wireless : {false, true}) {
+    std::erase_if(serials, [&](const std::string& serial) {
+      if (is_wireless(serial) != wireless) return false;
+      const std::string identity = phone_identity(serial);
+      return !identity.empty() && !phones.insert(identity).second;
+    });
+  }
   return serials;
 }
 

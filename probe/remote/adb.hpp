@@ -7,7 +7,8 @@
 
 namespace gpucensus {
 
-// The serial number of every attached device, usable or not.
+// The serial number of every attached device, usable or not. A phone that is attached in several ways is
+// listed once, by USB if possible.
 std::vector<std::string> attached_serials();
 
 std::unique_ptr<Link> adb_link(const std::string& serial);

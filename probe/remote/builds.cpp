@@ -2,11 +2,12 @@
 #include "probe/remote/builds.hpp"
 
 #include <fmt/core.h>
-#include <sys/utsname.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <stdexcept>
+
+#include "probe/host/host.hpp"
 
 namespace gpucensus {
 namespace {
@@ -15,9 +16,7 @@ std::string own_target() {
 #ifdef __ANDROID__
   return sizeof(void*) == 8 ? "android-arm64-v8a" : "android-armeabi-v7a";
 #else
-  utsname kernel{};
-  uname(&kernel);
-  return linux_target(kernel.machine, sizeof(void*) == 4);
+  return linux_target(build_architecture(), sizeof(void*) == 4);
 #endif
 }
 

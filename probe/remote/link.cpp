@@ -16,10 +16,10 @@ std::string Link::require(const Invocation& invocation, std::string_view purpose
   if (finished.code == 0) return std::move(finished.output);
   const std::string cause = fault(finished);
   throw std::runtime_error(
-      fmt::format("cannot {}: {}", purpose, cause.empty() ? complaint_of(finished) : cause));
+      fmt::format("cannot {}: {}", purpose, cause.empty() ? error_text(finished) : cause));
 }
 
-std::string complaint_of(const Finished& finished) {
+std::string error_text(const Finished& finished) {
   constexpr std::ptrdiff_t kMostLines = 2;
   const std::vector<std::string_view> lines = split(finished.messages, "\n");
   if (lines.empty()) return fmt::format("exit code {}", finished.code);

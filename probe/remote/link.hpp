@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "probe/host/subprocess.hpp"
+#include "probe/host/run_program.hpp"
 
 namespace gpucensus {
 
@@ -35,6 +35,6 @@ class Link {
 };
 
 // The last lines that a failed command printed, or else its exit code.
-std::string complaint_of(const Finished& finished);
+std::string error_text(const Finished& finished);
 
 }  // namespace gpucensus

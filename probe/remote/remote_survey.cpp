@@ -3,12 +3,12 @@
 
 #include <fmt/core.h>
 
+#include <chrono>
 #include <filesystem>
 
 #include "probe/host/shell.hpp"
 #include "probe/remote/builds.hpp"
 #include "probe/supervisor/interrupt.hpp"
-#include "probe/supervisor/process.hpp"
 #include "schema/new_report.hpp"
 #include "schema/report_json.hpp"
 #include "schema/text.hpp"
@@ -16,7 +16,7 @@
 namespace gpucensus {
 namespace {
 
-// Without its link the probe ends at its next line of progress, and the shell, which traps that, goes on.
+// If the link breaks, the probe dies at its next line of progress. The shell traps the signals and cleans up.
 std::string survey_script(const std::string& folder, const std::vector<std::string>& arguments) {
   std::string probe = "echo $$ >pid && exec ./gpucensus run --json";
   for (const std::string& argument : arguments) probe += ' ' + shell_word(argument);
@@ -24,12 +24,14 @@ std::string survey_script(const std::string& folder, const std::vector<std::stri
                      shell_word(folder), shell_word(probe));
 }
 
-std::function<bool()> patience_from_now() {
-  return [start = std::chrono::steady_clock::now()] { return time_since(start) > std::chrono::seconds(15); };
+// Returns a function that says whether the time allowed for cleaning up has passed.
+std::function<bool()> start_cleanup_timer() {
+  const auto due = std::chrono::steady_clock::now() + std::chrono::seconds(15);
+  return [due] { return std::chrono::steady_clock::now() > due; };
 }
 
 void run_briefly(const Link& link, const std::string& script) {
-  run_program({.words = link.shell(script), .detached = true, .gives_up = patience_from_now()});
+  run_program({.words = link.shell(script), .detached = true, .should_stop = start_cleanup_timer()});
 }
 
 // The report is the last thing printed; a login script may have come first.
@@ -51,19 +53,19 @@ Report survey_remote(Link& link, const RemoteJob& job,
   progress("copying " + binary);
   const std::string folder = link.install(std::filesystem::absolute(binary), "gpucensus-" + new_report().id);
 
-  std::function<bool()> out_of_patience;
-  const auto gives_up = [&] {
-    if (interrupted() && !out_of_patience) {
-      out_of_patience = patience_from_now();
+  std::function<bool()> is_cleanup_overdue;
+  const auto should_stop = [&] {
+    if (interrupted() && !is_cleanup_overdue) {
+      is_cleanup_overdue = start_cleanup_timer();
       run_briefly(link,
                   fmt::format("cd {} && {{ test -s pid || sleep 1; kill $(cat pid); }}", shell_word(folder)));
     }
-    return out_of_patience && out_of_patience();
+    return is_cleanup_overdue && is_cleanup_overdue();
   };
   const Finished run = run_program({.words = link.shell(survey_script(folder, job.arguments)),
                                     .detached = true,
                                     .on_message = [&](std::string_view line) { progress(trim(line)); },
-                                    .gives_up = gives_up});
+                                    .should_stop = should_stop});
   // adb may give 0 for a shell that it lost.
   if (run.code == 0 && trim(run.output).ends_with("\n}")) return report_in(run.output);
 
@@ -73,7 +75,7 @@ Report survey_remote(Link& link, const RemoteJob& job,
   run_briefly(link, "rm -rf " + shell_word(folder));
   if (interrupted()) throw Interrupted();
   if (run.code == 0) return report_in(run.output);
-  throw std::runtime_error(fmt::format("{} failed there, on {}: {}", binary, target, complaint_of(run)));
+  throw std::runtime_error(fmt::format("{} failed there, on {}: {}", binary, target, error_text(run)));
 }
 
 }  // namespace gpucensus

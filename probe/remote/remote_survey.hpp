@@ -14,7 +14,7 @@ struct RemoteJob {
 };
 
 // Copies the probe, runs it and removes it, passing on each line of progress. Under an InterruptWatch,
-// Ctrl-C winds the probe up and the report so far comes back. Throws std::runtime_error.
+// Ctrl-C stops the probe early and the report so far comes back. Throws std::runtime_error.
 Report survey_remote(Link& link, const RemoteJob& job, const std::function<void(std::string_view)>& progress);
 
 }  // namespace gpucensus

@@ -82,7 +82,7 @@ class SshLink : public Link {
     if (finished.code == Finished::kNotFound && finished.messages.empty()) {
       return "ssh is not on the PATH. Install it: sudo apt install openssh-client";
     }
-    return finished.code == kSshFailed ? "the connection failed (" + complaint_of(finished) + ')' : "";
+    return finished.code == kSshFailed ? "the connection failed (" + error_text(finished) + ')' : "";
   }
 
  private:

@@ -3,16 +3,16 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <fstream>
-#include <memory>
 #include <random>
 #include <system_error>
+
+#include "probe/files/files.hpp"
+#include "probe/host/process.hpp"
 
 namespace gpucensus {
 namespace {
@@ -41,20 +41,6 @@ std::optional<std::string> read_token(const fs::path& file) {
 
 }  // namespace
 
-fs::path state_folder() {
-  const char* state = std::getenv("XDG_STATE_HOME");
-  const char* home = std::getenv("HOME");
-  const bool has_state = state && state[0] == '/';
-  if (!has_state && (!home || home[0] != '/')) {
-    throw std::system_error(std::make_error_code(std::errc::no_such_file_or_directory), "HOME is not set");
-  }
-  const fs::path base = has_state ? fs::path(state) : fs::path(home) / ".local" / "state";
-  fs::create_directories(base);
-  fs::path folder = base / "gpucensus";
-  if (mkdir(folder.c_str(), 0700) != 0 && errno != EEXIST) fail(folder);
-  return folder;
-}
-
 std::string new_delete_token() {
   std::random_device entropy("/dev/urandom");
   std::string token(kTokenLength, '0');
@@ -69,10 +55,10 @@ std::optional<std::string> kept_delete_token(const RegistryUrl& registry, std::s
 std::string keep_delete_token(const RegistryUrl& registry, std::string_view id) {
   const fs::path path = token_file(registry, id);
   fs::create_directories(path.parent_path());
-  const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+  Descriptor file;
+  file.reset(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+  const int descriptor = file.get();
   if (descriptor < 0) fail(path);
-  const std::unique_ptr<const int, void (*)(const int*)> closer(&descriptor,
-                                                                [](const int* held) { close(*held); });
   // Two submissions of one report at once must agree on the token.
   flock(descriptor, LOCK_EX);
   if (auto kept = read_token(path)) return *kept;

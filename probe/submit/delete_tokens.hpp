@@ -1,7 +1,6 @@
 // The tokens that let people withdraw their reports, kept in files that only they can read.
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,9 +8,6 @@
 #include "probe/submit/registry_url.hpp"
 
 namespace gpucensus {
-
-// $XDG_STATE_HOME/gpucensus or ~/.local/state/gpucensus, made if missing. Throws std::system_error.
-std::filesystem::path state_folder();
 
 // 64 random hexadecimal digits.
 std::string new_delete_token();

@@ -1,7 +1,6 @@
 // Shares the workloads out among as many compilers as the cores and the memory allow.
 #include "probe/supervisor/compile_ahead.hpp"
 
-#include <sched.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -9,7 +8,8 @@
 #include <list>
 
 #include "probe/host/memory.hpp"
-#include "probe/host/root.hpp"
+#include "probe/host/resources.hpp"
+#include "probe/supervisor/awake_clock.hpp"
 #include "probe/workloads/plans.hpp"
 #include "schema/text.hpp"
 
@@ -22,10 +22,9 @@ constexpr std::uint64_t kBytesPerCompiler = std::uint64_t{1} << 30;  // a contex
 
 std::size_t compiler_count(const Device& device, std::size_t workloads) {
   constexpr std::uint64_t kMostUseful = 8;  // drivers open contexts one at a time
-  cpu_set_t cores;
-  if (is_small(device) || sched_getaffinity(0, sizeof cores, &cores) != 0) return 0;
+  if (is_small(device)) return 0;
   const std::uint64_t wanted = parse_integer(environment("GPUCENSUS_COMPILERS"))
-                                   .value_or(std::min<std::uint64_t>(kMostUseful, CPU_COUNT(&cores)));
+                                   .value_or(std::min<std::uint64_t>(kMostUseful, usable_cores()));
   return static_cast<std::size_t>(
       std::min<std::uint64_t>({wanted, workloads / 2, available_host_bytes() / kBytesPerCompiler,
                                *device.memory_bytes / kBytesPerCompiler}));
@@ -33,6 +32,7 @@ std::size_t compiler_count(const Device& device, std::size_t workloads) {
 
 void compile(const FoundDevice& found, std::span<const WorkloadInfo* const> workloads,
              const Settings& settings, Counter& next) {
+  found.worker->worker_environment().apply();
   const std::unique_ptr<Backend> backend = load_driver(found.worker->driver());
   if (!backend || found.index >= backend->devices().size()) return;
   Workbench bench(backend->open(found.index), limits_of(found.device), settings);
@@ -40,7 +40,7 @@ void compile(const FoundDevice& found, std::span<const WorkloadInfo* const> work
     try {
       plan_for(*workloads[mine], bench);
     } catch (const Failure&) {
-      continue;  // the workload's own turn will meet it again
+      continue;  // the failure is recorded when the workload itself runs
     }
   }
   _exit(0);  // releasing everything would only take time
@@ -63,17 +63,14 @@ void compile_ahead(const FoundDevice& found, std::span<const WorkloadInfo* const
   const std::shared_ptr<Counter> next(new (page) Counter(0),
                                       [](Counter* at) { munmap(at, sizeof(Counter)); });
 
-  const Instant start = std::chrono::steady_clock::now();
-  std::list<Process> compilers;
+  const Seconds due = awake_time() + std::min(timeout, kLongestWait);
+  std::list<WorkerProcess> compilers;
   while (compilers.size() < count) {
     compilers.emplace_back([&](const Channel&) { compile(found, workloads, settings, *next); });
   }
-  for (Process& compiler : compilers) {
-    try {
-      compiler.receive(std::min(timeout, kLongestWait), start);
-    } catch (const Failure&) {
-      compiler.kill();  // none of them answers: each ends, crashes or runs out of time
-    }
+  for (WorkerProcess& compiler : compilers) {
+    compiler.wait_until(due);  // they send nothing, so this waits for the end
+    compiler.kill();
   }
 }
 

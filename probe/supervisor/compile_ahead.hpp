@@ -8,11 +8,11 @@
 
 namespace gpucensus {
 
-// A CPU device, or one with little memory or the host's own, which further processes would crowd.
+// Whether further processes would crowd the device: it is a CPU, shares the host's memory, or has little.
 bool is_small(const Device& device);
 
-// Builds the programs of these workloads and drops them. It returns once every process is gone, so that it
-// disturbs no timing, and what befalls them is recorded nowhere. Does nothing for a small device.
+// Builds the programs of these workloads and drops them. Failures are not recorded. It returns only when
+// every process has ended, so that it disturbs no timing. It does nothing for a small device.
 void compile_ahead(const FoundDevice& found, std::span<const WorkloadInfo* const> workloads,
                    const Settings& settings, Seconds timeout);
 

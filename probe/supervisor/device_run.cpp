@@ -7,35 +7,9 @@
 #include "probe/supervisor/compile_ahead.hpp"
 #include "probe/supervisor/interrupt.hpp"
 #include "probe/supervisor/sustain.hpp"
-#include "probe/workloads/plans.hpp"
-#include "schema/report_json.hpp"
-#include "schema/text.hpp"
 
 namespace gpucensus {
 namespace {
-
-using namespace std::chrono_literals;
-
-// Any other request is a workload's name, followed by a number of seconds for a stretch of sustained load.
-constexpr std::string_view kLateProperties = "late properties";
-
-// A result comes after one of these: whether its program seems to have come from the driver's cache.
-constexpr char kCached = 'c';
-constexpr char kCompiled = 'C';
-
-std::string answer(Workbench& bench, std::string_view request, std::optional<SustainedLoad>& load) {
-  constexpr Seconds kSlowBuild = 80ms;
-  if (request == kLateProperties) return write_json(Device{.properties = bench.session().late_properties()});
-  const std::vector<std::string_view> words = split(request, " ");
-  const WorkloadInfo& workload = *find_workload(words[0]);
-  if (words.size() > 1) {
-    if (!load) load.emplace(bench, workload);
-    return kCached + write_json(load->run_for(Seconds(parse_decimal(words[1]).value())));
-  }
-  const Seconds before = bench.build_time();
-  const std::string result = write_json(measure(bench, workload, plan_for(workload, bench)));
-  return (bench.build_time() - before > kSlowBuild ? kCompiled : kCached) + result;
-}
 
 class DeviceRun {
  public:
@@ -44,13 +18,14 @@ class DeviceRun {
     if (!add_late_properties(found, options.timeout)) hangs_ = 1;
   }
 
-  // Runs the first of them.
-  Result next(std::span<const WorkloadInfo* const> workloads) {
-    constexpr int kColdCache = 2;  // one slow build may be the compiler being loaded
+  // Runs the first of the workloads that remain.
+  Result run_next(std::span<const WorkloadInfo* const> workloads) {
+    constexpr int kSlowBuildsOfColdCache = 2;  // the first may be slow only because the compiler is loaded
     if (hangs_every_time()) {
-      return result_for(*workloads[0], Status::skipped, "not tried, since the driver hangs every time");
+      return failed_result(*workloads[0], {Status::skipped, "not tried, since the driver hangs every time"},
+                           options_);
     }
-    if (slow_builds_ == kColdCache) {
+    if (slow_builds_ == kSlowBuildsOfColdCache) {
       ++slow_builds_;
       compile_ahead(found_, workloads, {.image_size = options_.image_size}, options_.timeout);
     }
@@ -61,32 +36,31 @@ class DeviceRun {
     sustain(
         found_.device, duration,
         [&](const WorkloadInfo& load, Seconds stretch) { return run(load, stretch); }, progress);
-    found_.worker->rest();  // the load lives as long as its worker
+    found_.worker->stop_worker();  // the load lives as long as its worker
   }
 
  private:
   static constexpr int kMostHangs = 3;
 
-  // Neighbouring workloads may hang for a reason of their own, so one that has passed is the judge.
+  // Similar workloads may hang for the same reason, so the last try repeats one that has passed before.
   bool hangs_every_time() {
     if (hangs_ == kMostHangs - 1 && passed_ != nullptr) run(*passed_);
     return hangs_ >= kMostHangs;
   }
 
   Result run(const WorkloadInfo& workload, Seconds stretch = {}) {
-    std::string request(workload.name);
-    if (stretch > 0s) request += fmt::format(" {}", stretch.count());
+    constexpr double kSlowBuildSeconds = 0.08;  // a program from the driver's cache takes less
+    const std::string name(workload.name);
     Result result;
     try {
-      const std::string reply = found_.ask(request, options_.timeout + stretch);
-      if (reply.starts_with(kCompiled)) ++slow_builds_;
-      result = read_json<Result>(reply.substr(1));
+      const Measured measured =
+          stretch > Seconds() ? found_.ask(RunStretch{name, stretch.count()}, options_.timeout + stretch)
+                              : found_.ask(RunWorkload{name}, options_.timeout);
+      if (measured.build_seconds > kSlowBuildSeconds) ++slow_builds_;
+      result = measured.result;
       passed_ = &workload;
     } catch (const Failure& failure) {
-      result = result_for(workload, failure.status(), failure.what());
-    } catch (const InvalidReport& nonsense) {
-      result =
-          result_for(workload, Status::error, std::string("the figures are unusable: ") + nonsense.what());
+      result = failed_result(workload, failure, options_);
     }
     if (result.status == Status::timeout) {
       ++hangs_;
@@ -105,37 +79,44 @@ class DeviceRun {
 
 }  // namespace
 
-Service survey_service() {
-  return [load = std::make_shared<std::optional<SustainedLoad>>()](
-             Workbench& bench, std::string_view request) { return answer(bench, request, *load); };
-}
-
 void request_late_properties(const FoundDevice& found) {
-  if (found.device.api == Api::opencl) found.worker->post(found.index, kLateProperties);
+  if (backend_info(found.device.api).late_property != nullptr)
+    found.worker->post(found.index, ReadLateProperties());
 }
 
 bool add_late_properties(FoundDevice& found, Seconds timeout) {
-  if (found.device.api != Api::opencl) return true;
+  const char* late_property = backend_info(found.device.api).late_property;
+  if (late_property == nullptr) return true;
   try {
-    found.device.properties.merge(read_json<Device>(found.worker->await(timeout)).properties);
+    found.device.properties.merge(std::get<LateProperties>(found.worker->await(timeout)).device.properties);
   } catch (const Failure& failure) {
-    found.device.properties["CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"] = {};
+    found.device.properties[late_property] = {};
     return failure.status() != Status::timeout;
   }
   return true;
 }
 
+Result failed_result(const WorkloadInfo& workload, const Failure& failure, const SurveyOptions& options) {
+  Result result = result_for(workload, failure.status(), failure.what());
+  if (options.image_size && workload.unit == Unit::megapixels) result.sizing = SizingKind::chosen;
+  if (const auto* timed_out = dynamic_cast<const TimedOut*>(&failure)) {
+    result.timeout_s = options.timeout.count();
+    result.disturbed = timed_out->disturbed();
+  }
+  return result;
+}
+
 void run_workloads(FoundDevice& found, const SurveyOptions& options, const Progress& progress) {
   DeviceRun run(found, options);
-  for (std::span rest(options.workloads); !rest.empty(); rest = rest.subspan(1)) {
+  for (std::span remaining(options.workloads); !remaining.empty(); remaining = remaining.subspan(1)) {
     if (interrupted()) throw Interrupted();
     const std::size_t done = found.device.results.size();
     const std::size_t count = options.workloads.size();
     if (progress) {
-      progress(found.device, fmt::format("{}/{} {}", done + 1, count, rest[0]->name),
+      progress(found.device, fmt::format("{}/{} {}", done + 1, count, remaining[0]->name),
                static_cast<double>(done) / static_cast<double>(count));
     }
-    found.device.results.push_back(run.next(rest));
+    found.device.results.push_back(run.run_next(remaining));
   }
   if (options.sustain) run.keep_loaded(*options.sustain, progress);
 }

@@ -1,16 +1,17 @@
-// The workloads on one device, and what to do when its driver misbehaves.
+// Runs the workloads on one device, whatever its driver does.
 #pragma once
 
 #include "probe/supervisor/survey.hpp"
 
 namespace gpucensus {
 
-// The worker's side of what follows.
-Service survey_service();
-
-// The two halves of asking for the properties that take a context. The second gives false if the driver hung.
+// The two halves of asking for the properties that need a context. The second returns false if the driver
+// hung.
 void request_late_properties(const FoundDevice& found);
 bool add_late_properties(FoundDevice& found, Seconds timeout);
+
+// A result without a figure. It records the options that decide whether the result is evidence.
+Result failed_result(const WorkloadInfo& workload, const Failure& failure, const SurveyOptions& options);
 
 // Adds a result for each workload, and the sustained curve. Throws Interrupted, leaving what it has so far.
 void run_workloads(FoundDevice& found, const SurveyOptions& options, const Progress& progress);

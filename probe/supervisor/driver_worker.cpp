@@ -1,75 +1,15 @@
-// Both ends of the conversation with a worker: it lists its devices, then answers requests one at a time.
+// Talks to a driver's worker, replaces one that is lost, and decides whether the driver is to blame.
 #include "probe/supervisor/driver_worker.hpp"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "probe/supervisor/scrub.hpp"
-#include "schema/report_json.hpp"
+#include "probe/supervisor/awake_clock.hpp"
 
 namespace gpucensus {
 namespace {
-
-// A message is a kind, one small number and a body.
-enum class Kind : char { refused, device, listed, request, answer, failure, exhausted };
-
-struct Message {
-  Kind kind;
-  std::uint8_t number;  // a request's device, or the status of a failure
-  std::string body;
-
-  static Message parse(const std::string& bytes) {
-    return {static_cast<Kind>(bytes.at(0)), static_cast<std::uint8_t>(bytes.at(1)), bytes.substr(2)};
-  }
-};
-
-template <class Number = int>
-std::string encode(Kind kind, std::string_view body = {}, Number number = {}) {
-  return std::string{static_cast<char>(kind), static_cast<char>(number)}.append(body);
-}
-
-// Each refusal halves a kernel's limit, so this ends.
-std::string answer(const Service& service, Workbench& bench, std::string_view request) {
-  for (;;) {
-    try {
-      return service(bench, request);
-    } catch (const GroupRefused&) {
-      continue;
-    }
-  }
-}
-
-void serve(const Channel& channel, const Driver& driver, const Settings& settings, const Service& service) {
-  const std::unique_ptr<Backend> backend = load_driver(driver, [&](const DriverUnavailable& missing) {
-    channel.send(encode(Kind::refused, missing.what(), missing.status()));
-  });
-  if (!backend) return;
-  for (Device device : backend->devices()) {
-    fit_to_report(device);
-    channel.send(encode(Kind::device, write_json(device)));
-  }
-  channel.send(encode(Kind::listed));
-
-  std::optional<Workbench> bench;
-  std::size_t open_device = 0;
-  while (const std::optional<std::string> bytes = channel.receive()) {
-    const Message request = Message::parse(*bytes);
-    try {
-      if (!bench || open_device != request.number) {
-        bench.reset();
-        open_device = request.number;
-        bench.emplace(backend->open(open_device), limits_of(backend->devices().at(open_device)), settings);
-      }
-      channel.send(encode(Kind::answer, answer(service, *bench, request.body)));
-    } catch (const OutOfMemory& failure) {
-      channel.send(encode(Kind::exhausted, failure.what(), failure.status()));
-    } catch (const Failure& failure) {
-      channel.send(encode(Kind::failure, failure.what(), failure.status()));
-    } catch (const std::bad_alloc&) {
-      channel.send(encode(Kind::exhausted, OutOfMemory("on the host").what(), Status::skipped));
-    }
-  }
-}
 
 std::vector<std::string> names_in(const DriverListing& listing) {
   std::vector<std::string> names(listing.devices.size());
@@ -77,86 +17,188 @@ std::vector<std::string> names_in(const DriverListing& listing) {
   return names;
 }
 
-}  // namespace
-
-DriverWorker::DriverWorker(Driver driver, const Settings& settings, Service service)
-    : driver_(std::move(driver)), settings_(settings), service_(std::move(service)) {
-  start();
+LoadFailure lost_while_listing(const Failure& failure, Seconds limit) {
+  const std::string detail = std::string("while listing devices, ") + failure.what();
+  if (const auto* timed_out = dynamic_cast<const TimedOut*>(&failure)) {
+    const bool is_evidence = limit.count() >= kDefaultTimeoutSeconds && !timed_out->disturbed();
+    return {is_evidence ? LoadCause::hung : LoadCause::too_slow, detail};
+  }
+  if (failure.obstacle() != Obstacle::none) return {LoadCause::obstructed, detail, {}, failure.obstacle()};
+  return {LoadCause::crashed, detail};
 }
 
-void DriverWorker::start() {
-  since_ = std::chrono::steady_clock::now();
-  listed_ = false;
-  process_ = std::make_unique<Process>(
-      [this](const Channel& channel) { serve(channel, driver_, settings_, service_); });
+std::string phase_words(const Deadline& deadline) {
+  if (deadline.is_in(Phase::releasing)) return "while releasing a program, ";
+  return deadline.is_in(Phase::building) ? "while compiling, " : "";
+}
+
+}  // namespace
+
+DriverWorker::DriverWorker(Driver driver, const WorkerInputs& inputs)
+    : driver_(std::move(driver)), inputs_(inputs) {
+  start_worker();
+}
+
+void DriverWorker::start_worker() {
+  stop_worker();
+  environment_.prepare();
+  process_ = std::make_unique<WorkerProcess>([this](const Channel& channel) {
+    environment_.apply();
+    serve_requests(channel, driver_, inputs_);
+  });
+  start_clock();
+}
+
+void DriverWorker::start_clock() {
+  started_ = awake_time();
+  pauses_at_start_ = pause_count();
+  core_wait_.emplace(process_->id());
+}
+
+// Throws a Failure if the worker is lost.
+Reply DriverWorker::receive_reply(const Deadline& deadline) {
+  constexpr double kDisturbingWait = 0.25;  // as a share of the time that has passed
+  try {
+    if (const auto bytes = process_->receive(deadline.due())) return decode_reply(*bytes);
+  } catch (const Failure& failure) {
+    throw Failure(failure.status(),
+                  is_failure(failure.status()) ? phase_words(deadline) + failure.what() : failure.what(),
+                  failure.obstacle());
+  }
+  throw TimedOut(fmt::format("{}no answer in {:g} s", phase_words(deadline), deadline.limit().count()),
+                 core_wait_->longest() > kDisturbingWait * (awake_time() - started_));
+}
+
+std::optional<SetupProblem> DriverWorker::find_setup_problem(const std::string& detail) const {
+  return environment_.explain(detail + '\n' + process_->last_output());
+}
+
+// These causes do not say what went wrong, so a problem of the set-up is the likelier reason.
+LoadFailure DriverWorker::judge_load_failure(const LoadFailure& failure) const {
+  constexpr LoadCause kUnexplained[] = {LoadCause::no_device,   LoadCause::linker_refused,
+                                        LoadCause::call_failed, LoadCause::too_slow,
+                                        LoadCause::crashed,     LoadCause::hung};
+  if (driver_.hides_registered && failure.cause == LoadCause::no_device) return failure;  // as intended
+  if (std::ranges::count(kUnexplained, failure.cause) == 0) return failure;
+  const std::optional<SetupProblem> problem = find_setup_problem(failure.detail);
+  if (!problem) return failure;
+  return {LoadCause::obstructed,
+          fmt::format("{}, and {}", problem->detail, failure.detail),
+          {},
+          problem->obstacle};
 }
 
 DriverListing DriverWorker::list_devices(Seconds timeout, const DelayNotice& on_delay) {
-  constexpr Seconds kNoticeable = std::chrono::seconds(3);
-  constexpr Seconds kLeastLoadTime = std::chrono::seconds(5);  // a server's first cuInit takes seconds
+  constexpr Seconds kNoticeableDelay(3);
+  constexpr Seconds kLeastLoadTime(5);  // a server's first cuInit takes seconds
+  const Seconds limit = std::max(timeout, kLeastLoadTime);
+  const std::vector<LibraryPlace> places = driver_.places;
   DriverListing listing;
-  const auto note = [&](RuntimeStatus status, const std::string& detail) {
-    listing.attempts.push_back({driver_.places[listing.attempts.size()], status, detail});
-  };
-  try {
-    while (!listed_ && listing.attempts.size() < driver_.places.size()) {
-      if (on_delay && process_->stays_silent(kNoticeable - time_since(since_))) {
-        on_delay(driver_.api, driver_.places[listing.attempts.size()].name);
+  for (auto place = places.begin(); place != places.end(); ++place) {
+    if (on_delay && !process_->wait_until(started_ + kNoticeableDelay)) on_delay(driver_.api, place->name);
+    try {
+      Reply reply = receive_reply({limit, started_});
+      if (auto* list = std::get_if<DeviceList>(&reply)) {
+        listing.place = *place;
+        listing.devices = std::move(list->devices);
+        if (device_names_.empty()) device_names_ = names_in(listing);
+        return listing;
       }
-      const Message message = Message::parse(process_->receive(std::max(timeout, kLeastLoadTime), since_));
-      if (message.kind == Kind::refused) note(static_cast<RuntimeStatus>(message.number), message.body);
-      if (message.kind == Kind::device) listing.devices.push_back(read_json<Device>(message.body));
-      listed_ = message.kind == Kind::listed;
+      listing.failures.push_back({*place, judge_load_failure(std::get<LoadFailure>(reply))});
+    } catch (const Failure& failure) {
+      listing.failures.push_back({*place, judge_load_failure(lost_while_listing(failure, limit))});
+      // After a crash a new worker tries the remaining places. Each further hang would cost the whole limit.
+      if (failure.status() == Status::timeout || place + 1 == places.end()) break;
+      driver_.places.assign(place + 1, places.end());
+      start_worker();
     }
-  } catch (const Failure& failure) {
-    note(is_failure(failure.status()) ? RuntimeStatus::failed : RuntimeStatus::unusable,
-         std::string("while listing devices, ") + failure.what());
-  } catch (const InvalidReport& nonsense) {
-    note(RuntimeStatus::failed, std::string("the driver's answers are unusable: ") + nonsense.what());
   }
-  if (!listed_) {
-    rest();
-    return {listing.attempts, {}};
-  }
-  note(RuntimeStatus::ok, {});
-  if (device_names_.empty()) device_names_ = names_in(listing);
+  stop_worker();
   return listing;
 }
 
-// A result must not go to another device that has moved up the list.
-void DriverWorker::confirm_devices(Seconds timeout) {
+// The list of devices must be the same as before, or a result could go to the wrong device.
+void DriverWorker::restart_worker(Seconds timeout) {
+  start_worker();
   const DriverListing listing = list_devices(timeout);
-  since_ = std::chrono::steady_clock::now();
-  if (names_in(listing) == device_names_) return;
-  rest();
-  gone_ = "the driver did not come back: " +
-          (listing.devices.empty() ? listing.attempts.back().detail : "its list of devices changed");
+  if (names_in(listing) == device_names_) return send_request();
+  stop_worker();
+  given_up_.emplace(Status::skipped, "the driver did not come back: " +
+                                         (listing.devices.empty() ? listing.failures.back().failure.detail
+                                                                  : "its list of devices changed"));
 }
 
-void DriverWorker::post(std::size_t device, std::string_view request) {
-  if (!gone_.empty()) return;
-  if (!process_) start();
-  since_ = std::chrono::steady_clock::now();
-  // A fresh worker reads nothing until it has listed its devices.
-  unsent_ = encode(Kind::request, request, device);
-  if (listed_) process_->send(std::exchange(unsent_, {}));
+void DriverWorker::send_request() {
+  start_clock();
+  process_->send(encode_request(request_));
 }
 
-std::string DriverWorker::await(Seconds timeout) {
-  if (gone_.empty() && !listed_) confirm_devices(timeout);
-  if (!gone_.empty()) throw Failure(Status::skipped, gone_);
-  if (!unsent_.empty()) process_->send(std::exchange(unsent_, {}));
-  Message reply;
-  try {
-    reply = Message::parse(process_->receive(timeout, since_));
-  } catch (...) {
-    rest();
-    throw;
+void DriverWorker::post(std::size_t device, const Task& task) {
+  if (device != request_.device) request_.skipped.names.clear();
+  request_.device = device;
+  request_.task = task;
+  request_.skipped.all = false;
+  slow_steps_ = 0;
+  if (process_) send_request();
+}
+
+Reply DriverWorker::receive_answer(Deadline& deadline) {
+  for (;;) {
+    Reply reply = receive_reply(deadline);
+    if (const auto* failed = std::get_if<Failed>(&reply))
+      throw Failure(failed->status, failed->detail, failed->obstacle);
+    const auto* activity = std::get_if<Activity>(&reply);
+    if (activity == nullptr) return reply;
+    deadline.update(*activity, awake_time());
   }
-  if (reply.kind == Kind::answer) return std::move(reply.body);
-  const auto status = static_cast<Status>(reply.number);
-  if (reply.kind == Kind::exhausted || (is_failure(status) && status != Status::compile_error)) rest();
-  throw Failure(status, reply.body);
+}
+
+// Returns whether the worker was lost in an optional step, which later workers will then skip.
+bool DriverWorker::skip_optional_step(const Failure& failure, const Deadline& deadline) {
+  constexpr int kMostSlowSteps = 2;
+  if (deadline.activity().optional_step.empty()) return false;
+  request_.skipped.names.push_back(deadline.activity().optional_step);
+  if (failure.status() == Status::timeout && ++slow_steps_ == kMostSlowSteps) request_.skipped.all = true;
+  return true;
+}
+
+// Throws a Failure that is no evidence against the driver, if there is a reason not to blame it.
+void DriverWorker::throw_if_excused(const Failure& failure, const Deadline& deadline) {
+  if (!is_failure(failure.status()) || failure.status() == Status::wrong) return;
+  if (const std::optional<SetupProblem> problem = find_setup_problem(failure.what())) {
+    const Failure excused(Status::skipped, fmt::format("{}: {}", problem->detail, failure.what()),
+                          problem->obstacle);
+    if (failure.status() == Status::timeout) given_up_ = excused;  // the rest would hang as well
+    stop_worker();
+    throw Failure(excused);
+  }
+  if (deadline.is_in(Phase::trial)) {
+    stop_worker();
+    throw Failure(Status::unsupported, std::string("not advertised, and a trial failed: ") + failure.what());
+  }
+}
+
+Reply DriverWorker::await(Seconds timeout) {
+  constexpr int kMostRepeatsAfterPause = 2;
+  for (int repeats_after_pause = 0;; stop_worker()) {
+    if (!process_ && !given_up_) restart_worker(timeout);
+    if (given_up_) throw Failure(*given_up_);
+    Deadline deadline(timeout, started_);
+    try {
+      return receive_answer(deadline);
+    } catch (const Failure& failure) {
+      const Status status = failure.status();
+      // A GPU can lose its state while the machine is suspended.
+      if (is_failure(status) && pause_count() != pauses_at_start_ &&
+          repeats_after_pause++ < kMostRepeatsAfterPause)
+        continue;
+      if (skip_optional_step(failure, deadline)) continue;
+      throw_if_excused(failure, deadline);
+      if (failure.obstacle() == Obstacle::memory || (is_failure(status) && status != Status::compile_error))
+        stop_worker();
+      throw;
+    }
+  }
 }
 
 }  // namespace gpucensus

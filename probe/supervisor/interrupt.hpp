@@ -1,4 +1,4 @@
-// Ctrl-C as a request to wind up, so that the results so far are kept.
+// Turns Ctrl-C into a request to stop early, so that the results so far are kept.
 #pragma once
 
 #include <array>
@@ -12,7 +12,7 @@ class Interrupted : public std::runtime_error {
   Interrupted() : std::runtime_error("the run was interrupted") {}
 };
 
-// While one lives, SIGINT, SIGTERM and SIGHUP make `interrupted` true and end nothing.
+// While one lives, SIGINT, SIGTERM and SIGHUP make `interrupted` true and do not end the process.
 class InterruptWatch {
  public:
   static constexpr std::array kSignals{SIGINT, SIGTERM, SIGHUP};

@@ -17,81 +17,103 @@ bool same_devices(const DriverListing& one, const DriverListing& other) {
   const auto identity = [](const Device& device) {
     return std::tuple(device.api, device.name, device.driver,
                       text_property(device.properties, "CL_PLATFORM_NAME"),
-                      text_property(device.properties, "CL_DEVICE_VERSION"));
+                      text_property(device.properties, api_info(device.api).version_property));
   };
   return std::ranges::equal(one.devices, other.devices, {}, identity, identity);
 }
 
-int severity(const Attempt& attempt) {
-  if (attempt.status == RuntimeStatus::absent) return attempt.detail == kNotInstalled ? 0 : 1;
-  return attempt.status == RuntimeStatus::unusable ? 2 : 3;
+// How much a failure says about why a driver has no device. A library that loads and exports none of the API
+// settles the matter, even if the linker refused it in another place.
+int significance(const Attempt& attempt) {
+  const LoadFailure& failure = attempt.failure;
+  if (failure.cause == LoadCause::not_installed) return 0;
+  if (failure.status() == RuntimeStatus::failed) return 4;
+  if (failure.cause == LoadCause::no_api) return 3;
+  return failure.status() == RuntimeStatus::unusable ? 2 : 1;
 }
 
-// A working runtime still names the drivers that are in trouble.
+// The detail of a working runtime still names the drivers that are in trouble.
 Runtime sum_up(Api api, const std::vector<TriedDriver>& drivers) {
-  std::vector<Attempt> troubles;
-  bool works = false;
-  for (const TriedDriver& tried : drivers) {
-    if (tried.driver.api != api) continue;
-    works = works || !tried.listing.devices.empty();
-    if (const std::optional<Attempt> trouble = tried.trouble()) troubles.push_back(*trouble);
-  }
+  const bool works = std::ranges::any_of(drivers, [&](const TriedDriver& tried) {
+    return tried.driver.api == api && !tried.listing.devices.empty();
+  });
   const std::vector<std::string> nodes = forbidden_nodes(api);
+  RuntimeStatus worst = RuntimeStatus::absent;
   std::vector<std::string> details;
-  for (Attempt& trouble : troubles) {
-    if (severity(trouble) == 1 && !nodes.empty()) {
-      trouble.status = RuntimeStatus::unusable;
-      trouble.detail += fmt::format(", and this user may not open {}", fmt::join(nodes, " or "));
+  for (const TriedDriver& tried : drivers) {
+    const std::optional<Attempt> trouble = tried.trouble();
+    if (tried.driver.api != api || !trouble) continue;
+    RuntimeStatus status = trouble->failure.status();
+    std::string detail = trouble->failure.detail;
+    const LoadCause cause = trouble->failure.cause;
+    if ((cause == LoadCause::no_device || cause == LoadCause::obstructed) && !nodes.empty()) {
+      status = RuntimeStatus::unusable;
+      detail += fmt::format(", and this user may not open {}", fmt::join(nodes, " or "));
     }
-    if (works && trouble.status == RuntimeStatus::absent) continue;
-    const std::string name = file_name(trouble.place.name);
-    details.push_back(trouble.detail.starts_with(trouble.place.name + ':') ? trouble.detail
-                                                                           : name + ": " + trouble.detail);
+    if (tried.driver.origin == Origin::chosen && cause == LoadCause::not_installed) {
+      status = RuntimeStatus::unusable;
+    }
+    if (works && status == RuntimeStatus::absent) continue;
+    worst = std::max(worst, status);
+    const std::string& library = trouble->place.name;
+    details.push_back(detail.starts_with(library + ':') ? detail : file_name(library) + ": " + detail);
   }
-  if (!works && troubles.empty()) return {api, RuntimeStatus::absent, "no driver is installed"};
-  return {api, works ? RuntimeStatus::ok : std::ranges::max(troubles, {}, severity).status,
-          fmt::format("{}", fmt::join(details, "; "))};
+  if (!works && details.empty()) return {api, RuntimeStatus::absent, "no driver is installed"};
+  return {api, works ? RuntimeStatus::ok : worst, fmt::format("{}", fmt::join(details, "; "))};
+}
+
+// The devices that a report has no room for are left out, and their runtimes say so.
+void drop_excess_devices(Inventory& inventory) {
+  if (inventory.devices.size() <= kMaxDevices) return;
+  const auto excess = inventory.devices.begin() + kMaxDevices;
+  for (Runtime& runtime : inventory.runtimes) {
+    const auto count = std::count_if(excess, inventory.devices.end(), [&](const FoundDevice& found) {
+      return found.device.api == runtime.api;
+    });
+    if (count == 0) continue;
+    runtime.detail += fmt::format("{}{} more left out, since a report holds {} devices",
+                                  runtime.detail.empty() ? "" : "; ", count, kMaxDevices);
+  }
+  inventory.devices.erase(excess, inventory.devices.end());
 }
 
 }  // namespace
 
 std::optional<Attempt> TriedDriver::trouble() const {
   if (!listing.devices.empty()) return std::nullopt;
-  Attempt worst = std::ranges::max(listing.attempts, {}, severity);
-  if (driver.hides_registered && worst.status == RuntimeStatus::absent) return std::nullopt;
-  if (driver.origin == Origin::guessed && severity(worst) == 0) return std::nullopt;
-  if (driver.origin == Origin::chosen && severity(worst) == 0) worst.status = RuntimeStatus::unusable;
+  Attempt worst = std::ranges::max(listing.failures, {}, significance);
+  if (driver.hides_registered && worst.failure.status() == RuntimeStatus::absent) return std::nullopt;
+  if (driver.origin == Origin::guessed && worst.failure.cause == LoadCause::not_installed)
+    return std::nullopt;
   return worst;
 }
 
-Inventory take_inventory(const DeviceChoice& choice, Seconds timeout, const Settings& settings,
-                         const Service& service, const DelayNotice& on_delay) {
+Inventory take_inventory(const DeviceChoice& choice, Seconds timeout, const WorkerInputs& inputs,
+                         const DelayNotice& on_delay) {
   std::vector<std::shared_ptr<DriverWorker>> workers;
   for (const Driver& driver : find_drivers()) {
     if (choice.api.value_or(driver.api) == driver.api) {
-      workers.push_back(std::make_shared<DriverWorker>(driver, settings, service));
+      workers.push_back(std::make_shared<DriverWorker>(driver, inputs));
     }
   }
 
   Inventory inventory;
   for (const auto& worker : workers) {
-    TriedDriver tried{worker->driver(), worker->list_devices(timeout, on_delay)};
+    TriedDriver tried{worker->driver(), worker->list_devices(timeout, on_delay), worker};
     const auto twin = std::ranges::find_if(inventory.drivers, [&](const TriedDriver& other) {
       return same_devices(tried.listing, other.listing);
     });
     const std::vector<Device>& devices = tried.listing.devices;
     if (!devices.empty() && twin != inventory.drivers.end()) {
-      tried.same_as = twin->listing.attempts.back().place.name;
+      tried.same_as = twin->listing.place.name;
     } else {
-      for (std::size_t i = 0; i < devices.size() && inventory.devices.size() < kMaxDevices; ++i) {
-        inventory.devices.push_back({devices[i], worker, i});
-      }
+      for (std::size_t i = 0; i < devices.size(); ++i) inventory.devices.push_back({devices[i], worker, i});
     }
     inventory.drivers.push_back(std::move(tried));
   }
-  for (const Api api : {Api::opencl, Api::cuda}) {
-    inventory.runtimes.push_back(choice.api.value_or(api) == api ? sum_up(api, inventory.drivers)
-                                                                 : Runtime{api});
+  for (const ApiInfo& info : kApis) {
+    const bool is_probed = choice.api.value_or(info.api) == info.api;
+    inventory.runtimes.push_back(is_probed ? sum_up(info.api, inventory.drivers) : Runtime{info.api});
   }
 
   if (choice.number) {
@@ -102,6 +124,7 @@ Inventory take_inventory(const DeviceChoice& choice, Seconds timeout, const Sett
     }
     inventory.devices = {FoundDevice(inventory.devices[*choice.number])};
   }
+  drop_excess_devices(inventory);
   return inventory;
 }
 

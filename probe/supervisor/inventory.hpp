@@ -19,17 +19,20 @@ struct FoundDevice {
   std::shared_ptr<DriverWorker> worker;
   std::size_t index;  // within its driver
 
-  std::string ask(std::string_view request, Seconds timeout) const {
-    return worker->ask(index, request, timeout);
+  template <class OneTask>
+  auto ask(const OneTask& task, Seconds timeout) const {
+    return worker->ask(index, task, timeout);
   }
 };
 
 struct TriedDriver {
   Driver driver;
   DriverListing listing;
+  std::shared_ptr<DriverWorker> worker;
   std::string same_as;  // the library under which its devices were found already
 
-  // The attempt that says most about why there is no device. Nothing for a guess that is simply not there.
+  // The attempt that says most about why there is no device. A guessed library that is not installed has
+  // none.
   std::optional<Attempt> trouble() const;
 };
 
@@ -40,7 +43,7 @@ struct Inventory {
 };
 
 // Throws std::invalid_argument if the choice names a device that is not there.
-Inventory take_inventory(const DeviceChoice& choice, Seconds timeout, const Settings& settings,
-                         const Service& service, const DelayNotice& on_delay = {});
+Inventory take_inventory(const DeviceChoice& choice, Seconds timeout, const WorkerInputs& inputs,
+                         const DelayNotice& on_delay = {});
 
 }  // namespace gpucensus

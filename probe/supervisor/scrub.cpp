@@ -102,7 +102,8 @@ void scrub_text(std::string& text, const Secrets& secrets) {
   replace_words(text, masked("xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"), "<uuid>");
 }
 
-// Drivers' version strings look like addresses and hold hashes, so these two go from details alone.
+// Addresses and bare UUIDs are removed only from details, because drivers' version strings can look like
+// them.
 void scrub_detail(std::string& detail, const Secrets& secrets) {
   constexpr std::size_t kLongestDetail = 2000;
   scrub_text(detail, secrets);
@@ -111,7 +112,8 @@ void scrub_detail(std::string& detail, const Secrets& secrets) {
   detail.resize(std::min(detail.size(), kLongestDetail));
 }
 
-// A host called "debian" must not change the driver's version "3.1+debian", which would also give it away.
+// On a host called "debian", replacing that word in the version "3.1+debian" would spoil it and reveal the
+// name.
 Secrets without_trade_names(Secrets secrets) {
   const std::vector<std::string_view> names = split(
       "debian ubuntu fedora android linux nvidia amd intel arm mali qcom mesa pocl llvm tegra orin xavier "
@@ -158,6 +160,8 @@ Secrets own_secrets() {
 
 void scrub(Report& report, const Secrets& secrets) {
   const Secrets personal = without_trade_names(secrets);
+  scrub_text(report.host.marketing_name, personal);
+  report.host.marketing_name.resize(std::min(report.host.marketing_name.size(), kMaxNameLength));
   for (Runtime& runtime : report.runtimes) scrub_detail(runtime.detail, secrets);
   for (Device& device : report.devices) {
     for_each_text(device, [&](std::string& text, std::size_t) { scrub_text(text, personal); });

@@ -17,7 +17,8 @@ struct Secrets {
 
 Secrets own_secrets();
 
-// Takes those, private paths, UUIDs and network addresses out of every detail, name and property.
+// Removes the secrets, private paths, UUIDs and network addresses from every detail, name and property. The
+// label stays as it is, because its owner chose to publish it.
 void scrub(Report& report, const Secrets& secrets = own_secrets());
 
 // Cuts names and lists to the report's limits.

@@ -2,7 +2,6 @@
 #include "probe/supervisor/survey.hpp"
 
 #include "probe/host/host.hpp"
-#include "probe/measure/measure.hpp"
 #include "probe/supervisor/compile_ahead.hpp"
 #include "probe/supervisor/device_run.hpp"
 #include "probe/supervisor/interrupt.hpp"
@@ -14,15 +13,17 @@ namespace {
 
 // Nothing is timed, so the drivers work side by side, each on one device at a time.
 void complete_properties(std::vector<FoundDevice>& devices, Seconds timeout) {
-  const auto leads = [&](std::size_t i) { return i == 0 || devices[i].worker != devices[i - 1].worker; };
+  const auto is_first_of_driver = [&](std::size_t i) {
+    return i == 0 || devices[i].worker != devices[i - 1].worker;
+  };
   for (std::size_t i = 0; i < devices.size(); ++i) {
-    if (leads(i)) request_late_properties(devices[i]);
+    if (is_first_of_driver(i)) request_late_properties(devices[i]);
   }
   for (FoundDevice& found : devices) {
-    if (found.device.api == Api::cuda) found.worker->rest();
+    if (backend_info(found.device.api).late_property == nullptr) found.worker->stop_worker();
   }
   for (std::size_t i = 0; i < devices.size(); ++i) {
-    if (!leads(i)) request_late_properties(devices[i]);
+    if (!is_first_of_driver(i)) request_late_properties(devices[i]);
     add_late_properties(devices[i], timeout);
   }
 }
@@ -31,7 +32,8 @@ void run_devices(std::vector<FoundDevice>& devices, const SurveyOptions& options
   for (FoundDevice& found : devices) {
     for (const FoundDevice& other : devices) {
       // A driver that has had its turn holds on to memory, and a small device can spare none.
-      if (other.worker != found.worker && (&other < &found || is_small(found.device))) other.worker->rest();
+      if (other.worker != found.worker && (&other < &found || is_small(found.device)))
+        other.worker->stop_worker();
     }
     run_workloads(found, options, progress);
   }
@@ -46,8 +48,8 @@ Report survey(const SurveyOptions& options, const Progress& progress) {
   const auto on_delay = [&](Api api, const std::string& library) {
     if (progress) progress({.api = api, .name = library}, "waiting", 0);
   };
-  Inventory inventory = take_inventory(options.devices, options.timeout, {.image_size = options.image_size},
-                                       survey_service(), on_delay);
+  Inventory inventory =
+      take_inventory(options.devices, options.timeout, {{.image_size = options.image_size}}, on_delay);
   report.runtimes = inventory.runtimes;
   try {
     options.workloads.empty() ? complete_properties(inventory.devices, options.timeout)
@@ -56,7 +58,8 @@ Report survey(const SurveyOptions& options, const Progress& progress) {
     for (FoundDevice& found : inventory.devices) {
       std::vector<Result>& results = found.device.results;
       while (results.size() < options.workloads.size()) {
-        results.push_back(result_for(*options.workloads[results.size()], Status::skipped, stop.what()));
+        results.push_back(
+            failed_result(*options.workloads[results.size()], {Status::skipped, stop.what()}, options));
       }
     }
   }

@@ -13,11 +13,11 @@ struct SurveyOptions {
   DeviceChoice devices;
   std::vector<const WorkloadInfo*> workloads;  // none for properties alone
   std::optional<Extent> image_size;
-  Seconds timeout = std::chrono::seconds(60);  // for each workload, compiling included
-  std::optional<Seconds> sustain;              // how long to keep each device loaded afterwards
+  Seconds timeout = Seconds(kDefaultTimeoutSeconds);  // for each workload, apart from compiling
+  std::optional<Seconds> sustain;                     // how long to keep each device loaded afterwards
 };
 
-// Told before each step, such as "3/35 copy", with the share of that pass over the device that is done.
+// Called before each step, such as "3/35 copy", with the share of that pass over the device that is done.
 using Progress = std::function<void(const Device&, std::string_view step, double share_done)>;
 
 Report survey(const SurveyOptions& options, const Progress& progress = {});

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "probe/host/conditions.hpp"
+#include "probe/supervisor/awake_clock.hpp"
 #include "probe/workloads/plans.hpp"
 
 namespace gpucensus {
@@ -47,7 +48,7 @@ Result SustainedLoad::run_for(Seconds duration) {
   return result;
 }
 
-void sustain(Device& device, Seconds duration, const RunStretch& run, const Progress& progress) {
+void sustain(Device& device, Seconds duration, const StretchRunner& run, const Progress& progress) {
   constexpr std::size_t kFewestPoints = 3;
   Result* load = choose_load(device.results);
   if (load == nullptr) return;
@@ -56,7 +57,7 @@ void sustain(Device& device, Seconds duration, const RunStretch& run, const Prog
   const Thermometer thermometer;
 
   Sustained sustained{load->workload, load->unit};
-  std::optional<Instant> start;
+  std::optional<Seconds> start;
   for (Seconds done{}; done < duration || sustained.curve.size() < kFewestPoints;) {
     const std::string step =
         fmt::format("{:.0f}/{:.0f} s of {}", done.count(), duration.count(), workload.name);
@@ -66,12 +67,15 @@ void sustain(Device& device, Seconds duration, const RunStretch& run, const Prog
       const std::string detail =
           fmt::format("after {:.0f} s of sustained load: {}", done.count(), point.detail);
       device.sustained.reset();
-      if (is_failure(point.status)) *load = result_for(workload, point.status, {});
+      if (is_failure(point.status)) {
+        *load = point;
+        load->detail.clear();
+      }
       return add_detail(*load, detail);
     }
     // The first stretch comes after the tuning, which is no part of the curve.
-    if (!start) start = std::chrono::steady_clock::now() - std::chrono::ceil<Instant::duration>(stretch);
-    done = time_since(*start);
+    if (!start) start = awake_time() - stretch;
+    done = awake_time() - *start;
     sustained.curve.push_back({std::round(1000 * done.count()) / 1000, *point.value, thermometer.read()});
     sustained.ratio = sustained_ratio(sustained.curve);
     if (sustained.curve.size() >= kFewestPoints) device.sustained = sustained;

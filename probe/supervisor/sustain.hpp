@@ -1,8 +1,6 @@
 // One workload kept running, to see how far the device slows as it heats.
 #pragma once
 
-#include <span>
-
 #include "probe/measure/measure.hpp"
 #include "probe/supervisor/survey.hpp"
 
@@ -26,7 +24,7 @@ class SustainedLoad {
 // The supervisor's side. It loads the device with fp32, or else with the first rate that passed, by asking
 // for one stretch after another. A failure under load becomes that workload's result. Throws Interrupted,
 // leaving the curve so far.
-using RunStretch = std::function<Result(const WorkloadInfo&, Seconds)>;
-void sustain(Device& device, Seconds duration, const RunStretch& run, const Progress& progress);
+using StretchRunner = std::function<Result(const WorkloadInfo&, Seconds)>;
+void sustain(Device& device, Seconds duration, const StretchRunner& run, const Progress& progress);
 
 }  // namespace gpucensus

@@ -32,13 +32,48 @@ test("a whole survey fits the schema, and every workload passes or is unsupporte
 });
 
 test("the table is plain when piped, is the same from show, and does not follow the locale", async (t) => {
-  const { run } = sandbox(t);
-  const { code, out } = await run(["--only", "fp32,erode3", "--size", "640x480", "-o", "r.json"]);
+  const { run, start, folder } = sandbox(t);
+  // The locale is built here, because a program ignores one that the machine lacks.
+  const german = { env: { LOCPATH: folder, LC_ALL: "comma" } };
+  await start("localedef", ["-i", "de_DE", "-f", "ISO-8859-1", join(folder, "comma")]);
+  assert.equal((await start("locale", ["decimal_point"], german)).out, ",\n");
+
+  const { code, out } = await run(["--only", "fp32,erode3", "--size", "640x480", "--timeout", "300.5", "-o", "r.json"], german);
   assert.equal(code, 0);
-  assert.match(out, /^ +fp32 +[\d,.]+ +GFLOP\/s +±[\d.]+%/m);
+  assert.match(out, /^ +fp32 +[\d,.]+ +GFLOP\/s +±\d+\.\d%/m);
   assert.match(out, /^ +erode3 +[\d,.]+ +Mpx\/s/m);
   assert.ok(!out.includes("\x1b") && !out.includes("median3"));
-  assert.equal((await run(["show", "r.json"], { env: { LC_ALL: "de_DE.UTF-8" } })).out, out);
+  assert.equal((await run(["show", "r.json"], { env: { LC_ALL: "C" } })).out, out);
+  assert.equal((await run(["show", "r.json"], german)).out, out);
+});
+
+test("a report has a label only when --label gives one", async (t) => {
+  const { run } = sandbox(t);
+  const label = async (...args) => JSON.parse((await run([...args, "--api=cuda", "--json"])).out).label;
+  assert.equal(await label("info"), undefined);
+  assert.equal(await label("info", "--label", "Regal 3 – links"), "Regal 3 – links");
+  assert.equal(await label("run", "--only=launch", "--label=bench"), "bench");
+});
+
+test("the table shows a check without a figure, and says which results do not count", async (t) => {
+  const { run } = sandbox(t);
+  const report = JSON.parse((await run(["info", "--api=opencl", "--json"])).out);
+  const show = async (...results) => {
+    report.devices[0].results = results.map((result) => ({ revision: 1, ...result }));
+    return (await run(["show", "-"], { input: JSON.stringify(report) })).out;
+  };
+  const check = { workload: "atomics", status: "ok" };
+  const rate = { workload: "fp32", status: "ok", value: 19, unit: "GFLOP/s" };
+  const hang = { workload: "erode3", status: "timeout", timeout_s: 60 };
+
+  const quiet = await show(check, rate, hang);
+  assert.match(quiet, /^ +atomics +ok\n[^]*2 of 3 workloads gave checked results; 1 failed\./m);
+  assert.doesNotMatch(quiet, /run again/);
+  const busy = await show(check, { ...rate, disturbed: true }, { ...hang, disturbed: true });
+  assert.match(busy, /checked results\.\n.*disturbed.*\n +Close other programs, and run again with --only fp32,erode3\n/);
+  for (const excuse of [{ timeout_s: 5 }, { sizing: "chosen" }]) {
+    assert.match(await show({ ...hang, ...excuse }), /checked results\.\n.*does not count as a failure.*\n.*--only erode3\n/);
+  }
 });
 
 test("with no runtime the probe still starts, says so, and gives a valid report", async (t) => {
@@ -59,6 +94,8 @@ test("usage errors exit 2 and name the cause; a report that cannot be saved exit
     [["--size", "0x5"], /0x5/],
     [["--api", "vulkan"], /vulkan/],
     [["--timeout", "-1"], /timeout/],
+    [["--label", "two\nlines"], /--label/],
+    [["--label", "x".repeat(257)], /--label/],
     [["--frobnicate"], /frobnicate/],
   ]) {
     const { code, out, err } = await run(args);

@@ -15,7 +15,8 @@ export function sandbox(t) {
   t.after(() => rmSync(folder, { recursive: true }));
   const start = (program, args, { env = {}, input = "" } = {}) =>
     new Promise((done) => {
-      const options = { cwd: folder, env: { PATH: process.env.PATH, HOME: folder, POCL_CACHE_DIR: kernelCache, ...env } };
+      const usual = { PATH: process.env.PATH, HOME: folder, POCL_CACHE_DIR: kernelCache };
+      const options = { cwd: folder, env: { ...usual, ...env }, maxBuffer: Infinity };
       const child = execFile(program, args, options, (_, out, err) =>
         done({ code: child.exitCode, out, err }),
       );

@@ -1,4 +1,5 @@
 // A Jetson Nano's CUDA 10.2 driver whose kernels do nothing. Steps: list, context, build, launch, allocate.
+//   count, capability   the number of its devices, and their compute capability
 #include <unistd.h>
 
 #include <cstdio>
@@ -29,7 +30,9 @@ extern "C" {
 int cuInit(unsigned) { return fake::reach("list"); }
 int cuDriverGetVersion(int* version) { return give(version, 10020); }
 int cuDeviceGet(int* id, int ordinal) { return give(id, ordinal); }
-int cuDeviceGetCount(int* count) { return give(count, 1); }
+int cuDeviceGetCount(int* count) {
+  return give(count, static_cast<int>(fake::fault_number("count").value_or(1)));
+}
 int cuDeviceTotalMem_v2(size_t* bytes, int) { return give(bytes, size_t{2} << 30); }
 int cuDeviceGetName(char* name, int room, int) { return std::snprintf(name, room, "Fake Tegra") > 0 ? 0 : 1; }
 

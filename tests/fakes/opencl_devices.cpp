@@ -4,6 +4,8 @@
 //   banner, locale   it prints this to standard output, and sets this locale
 //   pocl_devices     PoCL's own setting: `basic` is another device, and `basic basic` two that are alike
 //   devices=none     its platform is empty, and leaves the count unwritten
+//   devices=NUMBER   listing its devices fails with this error code
+//   platform         the name of its platform
 //   text:CODE, u32:CODE, u64:CODE, fails:CODE   the answer to a device query
 //   embedded         it knows only the queries of OpenCL 1.1
 //   no_profiling     it refuses a queue that times its commands
@@ -69,12 +71,14 @@ void* clGetExtensionFunctionAddress(const char* name) {
 cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info query, size_t room, void* to,
                          size_t* needed) {
   if (query == CL_PLATFORM_EXTENSIONS && !fault("icd")) return fake::answer("", 1, room, to, needed);
+  if (const auto name = fault("platform"); name && query == CL_PLATFORM_NAME)
+    return fake::answer(name->c_str(), name->size() + 1, room, to, needed);
   return pocl().clGetPlatformInfo(platform, query, room, to, needed);
 }
 
 cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id* ids,
                       cl_uint* count) {
-  if (fault("devices") == "none") return CL_SUCCESS;
+  if (fault("devices")) return static_cast<cl_int>(fault_number("devices").value_or(CL_SUCCESS));
   return pocl().clGetDeviceIDs(platform, type, room, ids, count);
 }
 

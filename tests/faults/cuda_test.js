@@ -38,6 +38,14 @@ it("without NVRTC the report has the properties and says why nothing ran", async
   assert.match((await machine.run(["doctor", "--api=cuda"])).out, /apt search --names-only nvrtc/);
 });
 
+it("each NVRTC is tried until one compiles for the chip", async (t) => {
+  const machine = jetson(t, { nvrtc: 5 });
+  machine.install("root/usr/local/cuda-10.2/lib64/libnvrtc.so.10.2", {}, "cuda");
+  const [device] = (await machine.survey("vector_add")).devices;
+  assert.equal(statuses(device).vector_add, "wrong", "its idle kernel was launched");
+  assert.ok(machine.reached("launch").length > 0);
+});
+
 const outcomes = {
   "an NVRTC too new for the chip": [{ nvrtc: 5 }, "skipped"],
   "a driver too old for the NVRTC": [{ build: 222 }, "skipped"],

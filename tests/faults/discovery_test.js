@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { chmodSync, copyFileSync, readFileSync } from "node:fs";
 import { describe, it } from "node:test";
 import { probe } from "../commands/sandbox.js";
-import { query, rig, runtime, statuses } from "./rig.js";
+import { IN_WRITE, query, rig, runtime, statuses } from "./rig.js";
 
 const VENDORS = "/etc/OpenCL/vendors";
 
@@ -130,6 +130,45 @@ describe("on Linux", { concurrency: 2 }, () => {
     assert.match((await run("doctor")).out, /sudo setfacl .* \/dev\/mali0/);
   });
 
+  const empty = {
+    "whose clGetDeviceIDs fails": [{ devices: -6 }, {}, "unusable", /does not start/],
+    "whose platform has no device": [{ devices: -1 }, {}, "absent", /No OpenCL driver offers a device/],
+    "that is Rusticl without RUSTICL_ENABLE": [
+      { devices: -1, platform: "rusticl" },
+      {},
+      "unusable",
+      /export RUSTICL_ENABLE=llvmpipe/,
+    ],
+    "that is Rusticl, enabled for a GPU that is not there": [
+      { devices: -1, platform: "rusticl" },
+      { RUSTICL_ENABLE: "v3d" },
+      "absent",
+      /No OpenCL driver offers a device/,
+    ],
+    "that CUDA_VISIBLE_DEVICES has emptied": [
+      { devices: -1, platform: "NVIDIA CUDA" },
+      { CUDA_VISIBLE_DEVICES: "" },
+      "unusable",
+      /unset CUDA_VISIBLE_DEVICES/,
+    ],
+  };
+  for (const [name, [faults, env, status, advice]] of Object.entries(empty)) {
+    it(`a driver ${name} is ${status}`, async (t) => {
+      const machine = rig(t);
+      machine.drive(faults);
+      Object.assign(machine.env, env);
+      assert.equal(runtime(await machine.report("info", "--api=opencl"), "opencl").status, status);
+      assert.match(await doctor(machine), advice);
+    });
+  }
+
+  it("an ICD that gives an error for its platforms is unusable", async (t) => {
+    const machine = rig(t);
+    machine.env.OCL_ICD_VENDORS = machine.install("lib/libbad.so", { icd: 1, list: -6 });
+    const { status, detail } = runtime(await machine.report("info", "--api=opencl"), "opencl");
+    assert.deepEqual([status, detail], ["unusable", "libbad.so: clGetPlatformIDs gave CL_OUT_OF_HOST_MEMORY"]);
+  });
+
   it("doctor lists what it sought, and names the package for a GPU without a driver", async (t) => {
     const machine = rig(t);
     machine.furnish({ "/sys/class/drm/renderD128/device/uevent": "DRIVER=v3d\nOF_NAME=v3d\n" });
@@ -238,6 +277,48 @@ describe("on Android", { concurrency: 2 }, () => {
     machine.install("root/vendor/lib64/libPVROCL.so");
     await assertRuns(machine, { library: "libPVROCL.so" });
     assert.match(await doctor(machine), /offers no platform[^]*invalid ELF header[^]*Segmentation fault/);
+  });
+
+  it("after a crash in one place the others are tried, and later workers keep away from it", async (t) => {
+    const machine = phone(t);
+    machine.install("root/vendor/lib64/libGLES_mali.so", { list: "crash" });
+    machine.install("root/vendor/lib64/egl/libGLES_mali.so", { launch: "crash", only: IN_WRITE });
+    const { devices } = await machine.report("run", "--api=opencl", "--only=write,launch");
+    assert.deepEqual(statuses(devices[0]), { write: "crashed", launch: "ok" });
+    assert.equal(new Set(machine.reached("list")).size, 3, "one crash, and two workers that load");
+    assert.match(await doctor(machine), /failed +\S+lib64\/libGLES_mali\.so\n.*\n +loads +\S+egl\/libGLES_mali\.so/);
+  });
+
+  it("a graphics driver that exports no OpenCL is absent, even if one place refuses to load it", async (t) => {
+    const machine = phone(t);
+    machine.install("lib/libvndksupport.so", {}, "sphal");
+    machine.install("root/vendor/lib64/egl/libGLES_mali.so", {}, "sphal");
+    const { status, detail } = runtime(await machine.report("info", "--api=opencl"), "opencl");
+    assert.equal(status, "absent");
+    assert.match(detail, /libGLES_mali\.so: it exports no OpenCL/);
+  });
+
+  it("a vendor's library that fails in the vendor's namespace is not said to be missing", async (t) => {
+    const machine = phone(t);
+    machine.install("lib/libvndksupport.so", {}, "sphal");
+    machine.put("root/vendor/lib64/libPVROCL.so", "not a library, but long enough to be taken for one at first sight");
+    const text = await doctor(machine);
+    assert.match(text, /unusable +libPVROCL\.so \(sphal\)\n +it does not load in the vendor's namespace/);
+    assert.match(text, /not found[^]*libmali\.so \(sphal\)/);
+    assert.doesNotMatch(text, /LD_LIBRARY_PATH/);
+  });
+
+  it("doctor names a missing dependency, and advises the library path only while that can help", async (t) => {
+    const machine = phone(t);
+    machine.install("root/vendor/lib64/libPVROCL.so");
+    patch(machine, "root/vendor/lib64/libPVROCL.so", (bytes) => bytes.write("libgone.6", bytes.indexOf("libc.so.6")));
+    assert.doesNotMatch(await doctor(machine), /LD_LIBRARY_PATH/);
+    machine.furnish({ "/vendor/lib64/egl/libgone.6": "" });
+    assert.match(await doctor(machine), /needs libgone\.6.*\n +LD_LIBRARY_PATH=\/vendor\/lib64\/egl:/);
+    machine.env.LD_LIBRARY_PATH = "/vendor/lib64/egl";
+    const text = await doctor(machine);
+    assert.match(text, /needs libgone\.6, which Android does not offer/);
+    assert.doesNotMatch(text, /LD_LIBRARY_PATH/);
   });
 
   it("a phone without OpenCL gives a valid report that says so", async (t) => {

@@ -1,7 +1,8 @@
 // The host is named from its own files, and a sustained load shows it throttling.
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { isRunning, rig, statuses, until } from "./rig.js";
+import { probe } from "../commands/sandbox.js";
+import { USER, isRunning, rig, statuses, until } from "./rig.js";
 
 const tree = (model, ...compatible) => ({
   "/proc/device-tree/model": `${model}\0`,
@@ -31,6 +32,7 @@ const machines = {
       os_version: "12",
       temperature_c: 48.2,
       on_battery: null,
+      l4t: null,
       launched_by: "shell",
     },
   ],
@@ -42,6 +44,7 @@ const machines = {
         "nvidia,p3767-0005",
         "nvidia,tegra234",
       ),
+      "/etc/nv_tegra_release": "# R36 (release), REVISION: 4.3, GCID: 38968081, BOARD: generic\n# KERNEL_VARIANT: oot\n",
       "/var/lib/nvpmodel/status": "pmode:0001",
       "/etc/nvpmodel.conf": NVPMODEL,
       ...zone(0, "cpu-thermal", 61000),
@@ -53,6 +56,7 @@ const machines = {
       module: "Jetson Orin Nano 8GB",
       soc: "tegra234",
       power_mode: "7W",
+      l4t: "36.4.3",
       temperature_c: 52.5,
     },
   ],
@@ -126,6 +130,14 @@ const machines = {
       on_battery: false,
     },
   ],
+  "a phone whose vendor build has a placeholder for its date": [
+    { "/system/build.prop": "ro.vendor.build.date.utc=1230768000\nro.build.date.utc=1709596800\n" },
+    { os_build_date: "2024-03-05", marketing_name: null },
+  ],
+  "a phone whose maker's name for it holds its user's": [
+    { "/system/build.prop": `ro.config.marketing_name=Phone of ${USER}\nro.build.date.utc=99999999999999\n` },
+    { os_build_date: null, marketing_name: "Phone of <user>" },
+  ],
   "an Android TV box": [
     { "/system/build.prop": "ro.build.characteristics=nosdcard,tv\n" },
     { kind: "board", os: "Android" },
@@ -161,6 +173,10 @@ it("a phone is named by getprop", (t) => {
     "ro.build.version.release": "14",
     "ro.vendor.build.id": "UD1A.230803.041",
     "ro.vendor.build.version.incremental": "10808477",
+    "ro.vendor.build.date.utc": "1694563199",
+    "ro.build.date.utc": "1709596800",
+    "ro.product.marketname": "Pixel 8 5G",
+    "persist.sys.device_name": "SECRET",
     "ro.serialno": "SECRET",
   };
   const lines = Object.entries(properties).map(([key, value]) => `[${key}]: [${value}]\n`);
@@ -174,8 +190,17 @@ it("a phone is named by getprop", (t) => {
     soc: "Tensor G3",
     os_version: "14",
     os_build: "UD1A.230803.041/10808477",
+    os_build_date: "2023-09-12",
+    marketing_name: "Pixel 8 5G",
     launched_by: launcher,
   });
+});
+
+it("the architecture is the build's, whatever the kernel says", { skip: process.arch !== "x64" }, async (t) => {
+  const machine = rig(t);
+  assert.equal((await machine.start("setarch", ["i686", "uname", "-m"])).out, "i686\n");
+  const outcome = await machine.start("setarch", ["i686", probe, "info", "--api=cuda", "--json"], { env: machine.env });
+  assert.equal((await machine.parse(outcome)).host.arch, "x86_64");
 });
 
 it("--sustain gives the curve, the temperature and the ratio of a device that throttles", async (t) => {

@@ -2,10 +2,9 @@
 import assert from "node:assert/strict";
 import { hostname, userInfo } from "node:os";
 import { before, describe, it } from "node:test";
-import { GPU, MiB, USER, UUID, isRunning, query, rig, runtime, statuses, until } from "./rig.js";
+import { GPU, IN_WRITE, MiB, USER, UUID, isRunning, query, rig, runtime, statuses, until } from "./rig.js";
 
 const THREE = "copy,write,launch";
-const IN_WRITE = "made from a hash of its place"; // a comment in that kernel's source
 const allButWrite = (status) => ({ copy: "ok", write: status, launch: "ok" });
 const assertAllGone = (machine) => until(() => !machine.reached().some(isRunning), "every worker ends");
 

@@ -5,12 +5,11 @@ import { once } from "node:events";
 import { copyFileSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { createServer as createHttpServer } from "node:http";
 import { createServer } from "node:net";
+import { text } from "node:stream/consumers";
 import { describe, it } from "node:test";
 import { fileURLToPath } from "node:url";
 import { kernelCache, probe } from "../commands/sandbox.js";
-import { assertTrueAndPrivate, isRunning, rig, statuses, until } from "./rig.js";
-
-const IN_WRITE = "made from a hash of its place"; // a comment in that kernel's source
+import { IN_WRITE, MiB, assertTrueAndPrivate, isRunning, query, rig, statuses, until } from "./rig.js";
 
 async function listening(t, server) {
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -21,8 +20,7 @@ async function listening(t, server) {
 async function registry(t) {
   const received = [];
   const server = createHttpServer(async (request, response) => {
-    let body = "";
-    for await (const chunk of request) body += chunk;
+    const body = await text(request);
     const { id } = received[received.push(JSON.parse(body)) - 1];
     response.writeHead(201).end(JSON.stringify({ id, url: `/reports/${id}` }));
   });
@@ -30,7 +28,7 @@ async function registry(t) {
 }
 
 // `remote` gives the command's words, and `leftovers` what is still on the other machine.
-function itWindsUp(open) {
+function itStopsAndCleansUp(open) {
   it("brings back the results so far on Ctrl-C, having shown progress meanwhile", async (t) => {
     const { machine, remote, leftovers } = await open(t, { launch: "hang", only: IN_WRITE });
     const { pid, seen, ended } = machine.launch([...remote, "--only=copy,write,launch", "--json"]);
@@ -52,8 +50,25 @@ function itWindsUp(open) {
   });
 }
 
+// Every device is busy, which keeps the run short. Each has more extensions than an H100, and a result for each workload.
+function itCarriesLargeReports(open) {
+  it("brings back, labels, saves, shows and submits a report of 64 devices", async (t) => {
+    const extensions = Array.from({ length: 400 }, (_, i) => `cl_fake_extension_${i}`).join(" ");
+    const faults = { pocl_devices: "basic ".repeat(64), context: -2, [query.extensions]: extensions };
+    const { machine, remote } = await open(t, faults);
+    const { url, received } = await registry(t);
+    const outcome = await machine.run([...remote, "--label=rack 7", "--json", "-o", "rack.json", "--submit", url]);
+    const report = await machine.parse(outcome);
+    assert.ok(outcome.out.length > 2 * MiB, `${outcome.out.length} bytes`);
+    assert.deepEqual([report.label, report.devices.length], ["rack 7", 64]);
+    assert.match((await machine.run(["show", "rack.json"])).out, /^rack 7: [^]*Device 63: /);
+    assert.equal((await machine.run(["submit", "rack.json", "--to", url])).code, 0);
+    assert.deepEqual(received, [report, report]);
+  });
+}
+
 describe("adb", { concurrency: 2 }, () => {
-  // Phones by serial number, each with its state.
+  // Phones by their names in `adb devices`, each with its state. A name starts with the serial number.
   function desk(t, states, faults = {}, abi = "arm64-v8a") {
     const machine = rig(t);
     machine.drive(faults);
@@ -66,7 +81,8 @@ describe("adb", { concurrency: 2 }, () => {
     Object.entries(states).forEach(([serial, state], i) => {
       machine.put(`phones/${serial}/state`, state);
       machine.put(`phones/${serial}/system/build.prop`, `ro.product.model=Phone ${i}`);
-      machine.put(`phones/${serial}/system/bin/getprop`, `#!/bin/sh\necho ${abi}\n`, 0o755);
+      const getprop = `#!/bin/sh\nif [ "$1" = ro.serialno ]; then echo '${serial.split(/[.:]/)[0]}'; else echo ${abi}; fi\n`;
+      machine.put(`phones/${serial}/system/bin/getprop`, getprop, 0o755);
       mkdirSync(machine.path(`phones/${serial}/data/local/tmp`), { recursive: true });
     });
     const leftovers = () =>
@@ -131,7 +147,23 @@ describe("adb", { concurrency: 2 }, () => {
     assert.equal((await ended).code, 0);
   });
 
+  it("a phone that is attached by USB and by Wi-Fi is surveyed once, over USB", async (t) => {
+    const twice = { "A:5555": "device", A: "device" };
+    const wireless = { "B:5555": "device", "B._adb-tls-connect._tcp": "device" };
+    const { machine, remote } = desk(t, { ...twice, ...wireless });
+    assert.equal((await machine.run([...remote, "--all", "--only=launch", "-o", "lab.json"])).code, 0);
+    const saved = readdirSync(machine.folder).filter((name) => name.startsWith("lab-"));
+    assert.deepEqual(saved.sort(), ["lab-A.json", "lab-B._adb-tls-connect._tcp.json"]);
+
+    const one = desk(t, twice);
+    const outcome = await one.machine.run([...one.remote, "--only=launch", "--json", "--label=shelf 3"]);
+    assert.equal((await one.machine.parse(outcome)).label, "shelf 3");
+  });
+
+  itCarriesLargeReports((t, faults) => desk(t, { A: "device" }, faults));
+
   const refusals = {
+    "one label for several phones": [{ A: "device" }, ["--all", "--label=x"], 2, /--label names one unit/],
     "no phone": [{}, [], 1, /no device is attached/],
     "two phones and no choice": [{ A: "device", B: "device" }, [], 2, /several devices are attached \(A, B\)/],
     "a serial number that is not there": [{ A: "device" }, ["--serial=B"], 1, /B: .*unplugged/],
@@ -163,7 +195,7 @@ describe("adb", { concurrency: 2 }, () => {
     await until(() => leftovers().length === 0 && !machine.reached().some(isRunning), "the phone is clean");
   });
 
-  itWindsUp((t, faults) => desk(t, { A: "device" }, faults));
+  itStopsAndCleansUp((t, faults) => desk(t, { A: "device" }, faults));
 });
 
 const SSHD = "/usr/sbin/sshd";
@@ -239,5 +271,6 @@ describe("ssh", { concurrency: 2, skip: !existsSync(SSHD) && "`scripts/setup ssh
     assert.match(err, /cannot log in: .*Permission denied/);
   });
 
-  itWindsUp(board);
+  itCarriesLargeReports(board);
+  itStopsAndCleansUp(board);
 });

@@ -12,6 +12,7 @@ import { schemaFault } from "../schema/report_schema.js";
 export const USER = "someuser";
 export const UUID = "0badc0de-1234-4abc-8def-0123456789ab";
 export const MiB = 2 ** 20;
+export const IN_WRITE = "made from a hash of its place"; // a comment in the source of the `write` kernel
 
 // Tests that take minutes.
 export const thorough = { skip: !process.env.GPUCENSUS_THOROUGH && "set GPUCENSUS_THOROUGH=1 to run it" };

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "probe/backends/cuda/session.hpp"
+#include "probe/backends/discovery.hpp"
 #include "probe/backends/driver_text.hpp"
 #include "schema/report_json.hpp"
 #include "schema/summary.hpp"
@@ -54,23 +55,31 @@ Device describe(const Functions& cu, int id) {
   return device;
 }
 
+void require_started(const Functions& cu, Code code, const std::string& call) {
+  constexpr Code kDriverMismatch = 803;
+  constexpr Code kUnknownError = 999;
+  if (code == 0 || code == kNoDevice) return;
+  if (code == kStubLibrary) throw DriverUnavailable({LoadCause::stub, "it is the Toolkit's stub"});
+  LoadFailure failure{LoadCause::call_failed, call + " gave " + cu.error_name(code)};
+  if (code == kDriverMismatch) failure.cause = LoadCause::kernel_module_mismatch;
+  if (code == kUnknownError) failure.cause = LoadCause::kernel_module_unreachable;
+  throw DriverUnavailable(failure);
+}
+
 class CudaBackend : public Backend {
  public:
   explicit CudaBackend(const SymbolLookup& lookup) : cu_(lookup) {
     const Code code = cu_.cuInit(0);
-    if (code == kStubLibrary) throw DriverUnavailable(RuntimeStatus::absent, "it is the Toolkit's stub");
-    if (code != 0 && code != kNoDevice) {
-      throw DriverUnavailable(RuntimeStatus::unusable, "cuInit gave " + cu_.error_name(code));
-    }
+    require_started(cu_, code, "cuInit");
     int count = 0;
-    if (code == 0) cu_.cuDeviceGetCount(&count);
+    if (code == 0) require_started(cu_, cu_.cuDeviceGetCount(&count), "cuDeviceGetCount");
     for (int ordinal = 0; ordinal < count; ++ordinal) {
       if (int id = 0; cu_.cuDeviceGet(&id, ordinal) == 0) {
         ids_.push_back(id);
         devices_.push_back(describe(cu_, id));
       }
     }
-    if (devices_.empty()) throw DriverUnavailable(RuntimeStatus::absent, "it finds no device");
+    if (devices_.empty()) throw DriverUnavailable({LoadCause::no_device, "it finds no device", "CUDA"});
   }
 
   const std::vector<Device>& devices() const override { return devices_; }
@@ -87,6 +96,19 @@ class CudaBackend : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> load(const SymbolLookup& lookup) { return std::make_unique<CudaBackend>(lookup); }
+std::vector<Driver> search(const Root& root) {
+  // Container runtimes mount NVIDIA's libraries in the first folder. The others are WSL's and a Jetson's.
+  constexpr KnownLibrary kLibrary{
+      {"libcuda.so.1"}, {"/usr/local/nvidia/lib64", "/usr/lib/wsl/lib", "/usr/lib/aarch64-linux-gnu/tegra"}};
+  return {guess_driver(Api::cuda, kLibrary, root)};
+}
+
+std::vector<std::string> device_nodes(const Root&) {
+  return {"/dev/nvidiactl", "/dev/nvhost-ctrl-gpu", "/dev/nvmap"};
+}
+
+std::unique_ptr<Backend> load(const Driver&, const LibraryPlace& place) {
+  return std::make_unique<CudaBackend>(open_library(place));
+}
 
 }  // namespace gpucensus::cuda

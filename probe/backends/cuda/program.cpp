@@ -22,11 +22,13 @@ class CudaProgram : public Program {
     const auto embedded = find_embedded(cuda_modules(), source.name + ".fatbin");
     if (embedded && (forced == nullptr || std::string_view(forced) != "1") && load(embedded->data()) == 0)
       return;
-    if (const Code code = load(compile_with_nvrtc(source, arch).c_str()); code != 0) {
-      // NVRTC accepted the source, so what is left is a Toolkit that does not match the driver.
-      throw Failure(Status::skipped,
-                    "the driver cannot load what this machine's NVRTC compiles: " + cu.error_name(code));
-    }
+    load_with_nvrtc(source, arch, [&](const std::string& image) {
+      if (const Code code = load(image.c_str()); code != 0) {
+        // NVRTC accepted the source, so what is left is a Toolkit that does not match the driver.
+        throw Failure(Status::skipped,
+                      "the driver cannot load what this machine's NVRTC compiles: " + cu.error_name(code));
+      }
+    });
   }
 
   Kernel* find_kernel(const std::string& name) override {

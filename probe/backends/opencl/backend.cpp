@@ -1,17 +1,27 @@
 // Lists the devices of an OpenCL library.
 #include "probe/backends/opencl/backend.hpp"
 
-#include <algorithm>
+#include <unistd.h>
 
+#include <algorithm>
+#include <cstdlib>
+
+#include "probe/backends/driver_text.hpp"
+#include "probe/backends/opencl/entry.hpp"
 #include "probe/backends/opencl/properties.hpp"
 #include "probe/backends/opencl/session.hpp"
+#include "probe/host/resources.hpp"
 #include "schema/report_json.hpp"
 #include "schema/summary.hpp"
 
 namespace gpucensus::opencl {
 namespace {
 
-constexpr cl_int kNoPlatforms = -1001;
+// Linux can keep PoCL's threads on one core for seconds, which halves a figure. PoCL pins its nth thread to
+// the nth core, so this is asked for only where the process may use every core.
+void pin_pocl_threads() {
+  if (static_cast<long>(usable_cores()) == sysconf(_SC_NPROCESSORS_ONLN)) setenv("POCL_AFFINITY", "1", 0);
+}
 
 class OpenClBackend : public Backend {
  public:
@@ -19,15 +29,19 @@ class OpenClBackend : public Backend {
     std::vector<cl_platform_id> platforms(kMaxDevices);
     cl_uint count = 0;
     const cl_int code = cl_.clGetPlatformIDs(kMaxDevices, platforms.data(), &count);
-    if (code != CL_SUCCESS && code != kNoPlatforms) {
-      throw DriverUnavailable(RuntimeStatus::unusable, "clGetPlatformIDs gave " + error_name(code));
+    require_platform(code, count);
+    platforms.resize(std::min<std::size_t>(count, kMaxDevices));
+    cl_int error = CL_SUCCESS;
+    for (cl_platform_id platform : platforms) {
+      const cl_int outcome = add_devices(platform, blank);
+      if (outcome != CL_SUCCESS && outcome != CL_DEVICE_NOT_FOUND) error = outcome;
     }
-    platforms.resize(code == CL_SUCCESS ? std::min<std::size_t>(count, kMaxDevices) : 0);
-    for (cl_platform_id platform : platforms) add_devices(platform, blank);
-    if (devices_.empty()) {
-      throw DriverUnavailable(RuntimeStatus::absent,
-                              platforms.empty() ? "it offers no platform" : "its platform has no device");
+    if (!devices_.empty()) return;
+    if (error != CL_SUCCESS) {
+      throw DriverUnavailable({LoadCause::call_failed, "clGetDeviceIDs gave " + error_name(error)});
     }
+    throw DriverUnavailable(
+        {LoadCause::no_device, "its platform has no device", platform_name(platforms[0])});
   }
 
   const std::vector<Device>& devices() const override { return devices_; }
@@ -37,11 +51,17 @@ class OpenClBackend : public Backend {
   }
 
  private:
-  void add_devices(cl_platform_id platform, const Device& blank) {
+  std::string platform_name(cl_platform_id platform) const {
+    std::string name(kMaxNameLength, '\0');
+    cl_.clGetPlatformInfo(platform, CL_PLATFORM_NAME, name.size(), name.data(), nullptr);
+    return driver_text(name, kMaxNameLength);
+  }
+
+  cl_int add_devices(cl_platform_id platform, const Device& blank) {
     std::vector<cl_device_id> ids(kMaxDevices);
     cl_uint count = 0;  // an empty platform may leave it unwritten
-    if (cl_.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, kMaxDevices, ids.data(), &count) != CL_SUCCESS)
-      return;
+    const cl_int code = cl_.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, kMaxDevices, ids.data(), &count);
+    if (code != CL_SUCCESS) return code;
     ids.resize(std::min<std::size_t>(count, kMaxDevices));
     for (cl_device_id id : ids) {
       if (id == nullptr || std::ranges::count(handles_, id, &DeviceHandle::id) != 0) continue;
@@ -50,6 +70,7 @@ class OpenClBackend : public Backend {
       summarise(device);
       handles_.push_back({platform, id});
     }
+    return CL_SUCCESS;
   }
 
   Functions cl_;
@@ -59,8 +80,12 @@ class OpenClBackend : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> load(const SymbolLookup& lookup, const Device& blank) {
-  return std::make_unique<OpenClBackend>(lookup, blank);
+std::unique_ptr<Backend> load(const Driver& driver, const LibraryPlace& place) {
+  pin_pocl_threads();
+  const Entry entry = enter(driver, place);
+  Device blank{.library = file_name(place.name), .app_loadable = driver.app_loadable};
+  if (driver.origin != Origin::chosen) blank.registered = entry.registered;
+  return std::make_unique<OpenClBackend>(entry.lookup, blank);
 }
 
 }  // namespace gpucensus::opencl

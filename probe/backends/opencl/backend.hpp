@@ -1,13 +1,13 @@
 // The OpenCL back end.
 #pragma once
 
-#include "probe/backends/backend.hpp"
-#include "probe/backends/shared_library.hpp"
+#include "probe/backends/driver.hpp"
 
 namespace gpucensus::opencl {
 
-// Takes an ICD loader or a vendor's library. Each device starts out as `blank`. Throws DriverUnavailable if
-// it yields no device.
-std::unique_ptr<Backend> load(const SymbolLookup& lookup, const Device& blank = {});
+// BackendInfo describes these three.
+std::vector<Driver> search(const Root& root);
+std::vector<std::string> device_nodes(const Root& root);
+std::unique_ptr<Backend> load(const Driver& driver, const LibraryPlace& place);
 
 }  // namespace gpucensus::opencl

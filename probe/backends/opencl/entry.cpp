@@ -21,21 +21,24 @@ void restrict_loader(const std::string& library) {
 
 cl_platform_id first_platform(ListPlatforms list) {
   cl_uint count = 0;  // some drivers set themselves up only when they are asked for the count
-  if (list == nullptr || list(0, nullptr, &count) != CL_SUCCESS || count == 0) return nullptr;
+  const cl_int code = list(0, nullptr, &count);
+  require_platform(code, count);
   cl_platform_id platform = nullptr;
-  list(1, &platform, nullptr);
+  const cl_int listed = list(1, &platform, nullptr);
+  require_platform(listed, platform == nullptr ? 0 : 1);
   return platform;
 }
 
-// Only a loader that names itself will do: libOpenCL may be another vendor's driver, which has to stay out of
-// this process.
+// libOpenCL is used only if it says that it is a loader. It may instead be another vendor's driver, which
+// must not start in this process.
 SymbolLookup through_loader(const std::string& library) {
   restrict_loader(library);
   for (const char* name : {"libOpenCL.so.1", "libOpenCL.so"}) {
     try {
       SymbolLookup loader = open_library({name});
       const Functions cl(loader);
-      if (cl.clGetICDLoaderInfoOCLICD == nullptr || first_platform(cl.clGetPlatformIDs) == nullptr) break;
+      if (cl.clGetICDLoaderInfoOCLICD == nullptr) break;
+      first_platform(cl.clGetPlatformIDs);  // it throws if the loader cannot use the driver
       return loader;
     } catch (const DriverUnavailable&) {
       continue;
@@ -44,10 +47,9 @@ SymbolLookup through_loader(const std::string& library) {
   return nullptr;
 }
 
-// What a loader would do: every object of an ICD starts with a pointer to the table of its entry points.
+// This does the loader's job: every object of an ICD starts with a pointer to the table of its entry points.
 SymbolLookup through_table(ListPlatforms list) {
   cl_platform_id platform = first_platform(list);
-  if (platform == nullptr) throw DriverUnavailable(RuntimeStatus::absent, "it offers no platform");
   const cl_icd_dispatch* table = *reinterpret_cast<const cl_icd_dispatch* const*>(platform);
   return [list, table](std::string_view name) -> void* {
     if (name == "clGetPlatformIDs") return reinterpret_cast<void*>(list);
@@ -81,7 +83,7 @@ SymbolLookup through_shim(const SymbolLookup& library) {
 
 Entry enter(const Driver& driver, const LibraryPlace& place) {
   if (driver.hides_registered) restrict_loader({});
-  // Opened here first in any case, since a loader keeps quiet about a library that it cannot open.
+  // The library is always opened here first, because a loader does not say why it cannot open one.
   const SymbolLookup library = open_library(place);
   if (library("loadOpenCLPointer") != nullptr) return {through_shim(library), false};
 
@@ -94,7 +96,19 @@ Entry enter(const Driver& driver, const LibraryPlace& place) {
       return {loader ? loader : through_table(list), registered};
     }
   }
+  if (driver.origin == Origin::guessed && library("clGetPlatformIDs") == nullptr) {
+    throw DriverUnavailable({LoadCause::no_api, "it exports no OpenCL"});
+  }
   return {library, Functions(library).clGetICDLoaderInfoOCLICD != nullptr};
+}
+
+void require_platform(cl_int code, cl_uint count) {
+  constexpr cl_int kNoPlatforms = -1001;
+  if (code != CL_SUCCESS && code != kNoPlatforms) {
+    throw DriverUnavailable({LoadCause::call_failed, "clGetPlatformIDs gave " + error_name(code)});
+  }
+  if (code != CL_SUCCESS || count == 0)
+    throw DriverUnavailable({LoadCause::no_device, "it offers no platform"});
 }
 
 }  // namespace gpucensus::opencl

@@ -1,11 +1,11 @@
 // Lists each vendor library by name, in the vendor's namespace and by path, and reads which are public.
-#include "probe/backends/android.hpp"
+#include "probe/backends/opencl/android.hpp"
 
 #include <unistd.h>
 
 #include "schema/text.hpp"
 
-namespace gpucensus {
+namespace gpucensus::opencl {
 namespace {
 
 constexpr bool kIs64Bit = sizeof(void*) == 8;
@@ -22,7 +22,8 @@ std::vector<std::string> vendor_folders(const Root& root) {
   return folders;
 }
 
-// A line is a name, then perhaps the one ABI width that it holds for. Unknown if a list cannot be read.
+// Each line of a list is a name, perhaps followed by 32 or 64. The answer is unknown if a list cannot be
+// read.
 std::optional<bool> is_public(const std::string& name, const Root& root) {
   std::optional<bool> listed = false;
   for (const char* list : {"/vendor/etc/public.libraries.txt", "/system/etc/public.libraries.txt"}) {
@@ -47,10 +48,13 @@ std::vector<Driver> android_drivers(const Root& root) {
     Driver& driver = drivers.emplace_back(Driver{.app_loadable = is_public(name, root)});
     // In Termux the bare name may lead to Termux's own ICD loader.
     if (termux.empty() || !Root(termux).has("/lib/" + name)) driver.places.push_back({name});
+    const std::size_t sphal = driver.places.size();
     driver.places.push_back({name, Linker::sphal});
     for (const std::string& folder : folders) {
       const std::string path = std::string(folder).append("/").append(name);
-      if (root.has(path)) driver.places.push_back({root.locate(path)});
+      if (!root.has(path)) continue;
+      driver.places.push_back({root.locate(path)});
+      if (contains(folder, "/vendor/")) driver.places[sphal].is_vendor_file = true;
     }
   }
   std::stable_partition(drivers.begin(), drivers.end(),
@@ -58,4 +62,4 @@ std::vector<Driver> android_drivers(const Root& root) {
   return drivers;
 }
 
-}  // namespace gpucensus
+}  // namespace gpucensus::opencl

@@ -13,7 +13,7 @@ struct Invocation {
   std::string input = "/dev/null";
   bool detached = false;                             // from the terminal, so that Ctrl-C does not reach it
   std::function<void(std::string_view)> on_message;  // takes each line of standard error as it comes
-  std::function<bool()> gives_up;                    // asked ten times a second; true ends the program
+  std::function<bool()> should_stop;                 // asked ten times a second; true ends the program
 };
 
 struct Finished {

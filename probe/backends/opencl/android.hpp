@@ -4,9 +4,9 @@
 #include "probe/backends/driver.hpp"
 #include "probe/host/root.hpp"
 
-namespace gpucensus {
+namespace gpucensus::opencl {
 
 // One driver for each library name, for this program's ABI. Those that an app may load come first.
 std::vector<Driver> android_drivers(const Root& root);
 
-}  // namespace gpucensus
+}  // namespace gpucensus::opencl

@@ -1,0 +1,37 @@
+// When a worker's answer is due. Building and optional steps have limits of their own.
+#pragma once
+
+#include "probe/backends/backend.hpp"
+#include "probe/backends/phase.hpp"
+
+namespace gpucensus {
+
+// Each build may take this many times the limit for a workload.
+inline constexpr int kBuildTimeoutFactor = 5;
+inline constexpr Seconds kLongestOptionalStep(20);
+
+// Times are readings of one clock, which the caller supplies.
+class Deadline {
+ public:
+  Deadline(Seconds timeout, Seconds now) : timeout_(timeout), since_(now) {}
+
+  void update(const Activity& activity, Seconds now);
+
+  const Activity& activity() const { return activity_; }
+  bool is_in(Phase phase) const;
+
+  // The limit for what the worker is doing now, and the time at which it runs out.
+  Seconds limit() const;
+  Seconds due() const;
+
+ private:
+  enum class Account { workload, build, optional_step };
+  Account account() const;
+
+  Seconds timeout_;
+  Seconds since_;     // when the account last changed
+  Seconds worked_{};  // charged to the workload before that
+  Activity activity_;
+};
+
+}  // namespace gpucensus

@@ -1,0 +1,142 @@
+// Examines the cache folder, the PATH and the process's limits.
+#include "probe/supervisor/environment.hpp"
+
+#include <fmt/core.h>
+#include <malloc.h>
+#include <sys/resource.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <filesystem>
+
+#include "probe/host/resources.hpp"
+#include "probe/host/root.hpp"
+#include "schema/text.hpp"
+
+namespace gpucensus {
+namespace {
+
+constexpr std::uint64_t kMebibyte = 1 << 20;
+constexpr std::uint64_t kCacheBytes = 64 * kMebibyte;  // room for the kernels of one survey
+constexpr std::string_view kSystemPath = "/usr/local/bin:/usr/bin:/bin";
+
+bool has_linker_in(std::string_view path, const Root& root) {
+  return std::ranges::any_of(split(path, ":"),
+                             [&](std::string_view folder) { return root.has(std::string(folder) + "/ld"); });
+}
+
+std::string make_temporary_cache() {
+  const Root root;
+  for (const std::string& base : {environment("TMPDIR"), root.locate("/tmp"), root.locate("/var/tmp"),
+                                  root.locate("/dev/shm"), root.locate("/data/local/tmp")}) {
+    std::string folder = base + "/gpucensus-cache-XXXXXX";
+    if (base.empty() || mkdtemp(folder.data()) == nullptr) continue;
+    if (cache_folder_problem(folder).empty()) return folder;
+    rmdir(folder.c_str());
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string usual_cache_folder() {
+  if (std::string chosen = environment("POCL_CACHE_DIR"); !chosen.empty()) return chosen;
+  std::string base = environment("XDG_CACHE_HOME");
+  if (base.empty()) base = environment("HOME").empty() ? "/tmp" : environment("HOME") + "/.cache";
+  return base + "/pocl/kcache";
+}
+
+std::string cache_folder_problem(const std::string& folder) {
+  // A driver makes the folder if it is missing, so the nearest one that exists is examined.
+  std::filesystem::path existing = folder.starts_with('/') ? folder : "./" + folder;
+  while (access(existing.c_str(), F_OK) != 0 && existing.has_parent_path() && existing.has_relative_path()) {
+    existing = existing.parent_path();
+  }
+  const auto unwritable = [] { return fmt::format("cannot be written ({})", std::strerror(errno)); };
+  std::string trial = existing / ".gpucensus-XXXXXX";
+  if (mkdtemp(trial.data()) == nullptr) return unwritable();
+  rmdir(trial.c_str());
+  // A run under sudo can leave parts that belong to root.
+  for (const std::string& part : Root("").list(folder)) {
+    if (access((part + "/.").c_str(), W_OK) != 0 && errno == EACCES) return unwritable();
+  }
+  struct statvfs disk{};
+  if (statvfs(existing.c_str(), &disk) != 0) return {};
+  if ((disk.f_flag & ST_NOEXEC) != 0) return "is mounted noexec";
+  const bool is_full = disk.f_blocks != 0 && std::uint64_t{disk.f_bavail} * disk.f_frsize < kCacheBytes;
+  return is_full ? "is on a disk that is full, or nearly" : "";
+}
+
+bool has_system_linker() { return has_linker_in(kSystemPath, Root()); }
+
+bool has_linker_on_path() { return has_linker_in(environment("PATH"), Root("")); }
+
+std::optional<SetupProblem> low_process_limit() {
+  struct Need {
+    int resource;
+    char option;
+    std::uint64_t bytes;
+  };
+  // A compiler takes up to 2 GiB of address space, and each of a CPU driver's threads takes more.
+  const std::uint64_t memory = (2048 + 128 * std::uint64_t{usable_cores()}) * kMebibyte;
+  for (const Need need :
+       {Need{RLIMIT_AS, 'v', memory}, {RLIMIT_DATA, 'd', memory}, {RLIMIT_FSIZE, 'f', kCacheBytes}}) {
+    rlimit limit{};
+    if (getrlimit(need.resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) continue;
+    if (limit.rlim_cur < need.bytes) {
+      return SetupProblem{Obstacle::process_limit, fmt::format("`ulimit -{}` allows only {} MiB", need.option,
+                                                               limit.rlim_cur / kMebibyte)};
+    }
+  }
+  return std::nullopt;
+}
+
+WorkerEnvironment::~WorkerEnvironment() {
+  std::error_code ignored;
+  if (!temporary_cache_.empty()) std::filesystem::remove_all(temporary_cache_, ignored);
+}
+
+void WorkerEnvironment::prepare() {
+  if (temporary_cache_.empty() && !cache_folder_problem(usual_cache_folder()).empty()) {
+    temporary_cache_ = make_temporary_cache();
+  }
+}
+
+void WorkerEnvironment::apply() const {
+  if (!has_linker_on_path()) {
+    const std::string path = environment("PATH");
+    setenv("PATH", fmt::format("{}{}{}", path, path.empty() ? "" : ":", kSystemPath).c_str(), 1);
+  }
+  if (!temporary_cache_.empty()) {
+    for (const char* variable : {"POCL_CACHE_DIR", "XDG_CACHE_HOME"})
+      setenv(variable, temporary_cache_.c_str(), 1);
+  }
+#ifdef M_ARENA_MAX
+  if (low_process_limit()) mallopt(M_ARENA_MAX, 1);  // each further arena would reserve 64 MiB
+#endif
+}
+
+std::optional<SetupProblem> WorkerEnvironment::explain(std::string_view driver_words) const {
+  // These are the C library's words for errors and signals.
+  constexpr std::pair<const char*, Obstacle> kWordings[] = {
+      {"No space left on device", Obstacle::disk_space},
+      {"quota exceeded", Obstacle::disk_space},
+      {"Read-only file system", Obstacle::cache_folder},
+      {"Too many open files", Obstacle::process_limit},
+      {"CPU time limit exceeded", Obstacle::process_limit}};
+  if (std::optional<SetupProblem> limit = low_process_limit()) return limit;
+  const std::string cache =
+      cache_folder_problem(temporary_cache_.empty() ? usual_cache_folder() : temporary_cache_);
+  if (!cache.empty()) return SetupProblem{Obstacle::cache_folder, "the folder for compiled kernels " + cache};
+  if (contains(driver_words, "Final linking of kernel") && !has_linker_on_path() && !has_system_linker()) {
+    return SetupProblem{Obstacle::linker, "the linker `ld` is not installed"};
+  }
+  for (const auto& [words, obstacle] : kWordings) {
+    if (contains_ignoring_case(driver_words, words))
+      return SetupProblem{obstacle, "the system refused the driver a resource"};
+  }
+  return std::nullopt;
+}
+
+}  // namespace gpucensus

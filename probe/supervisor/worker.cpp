@@ -1,0 +1,96 @@
+// Performs each kind of task on an open device.
+#include "probe/supervisor/worker.hpp"
+
+#include "probe/files/picture.hpp"
+#include "probe/measure/measure.hpp"
+#include "probe/supervisor/messages.hpp"
+#include "probe/supervisor/scrub.hpp"
+#include "probe/supervisor/sustain.hpp"
+#include "probe/workloads/plans.hpp"
+
+namespace gpucensus {
+namespace {
+
+class Worker {
+ public:
+  Worker(Backend& backend, const WorkerInputs& inputs) : backend_(backend), inputs_(inputs) {}
+
+  Reply answer(const Request& request) {
+    for (;;) {
+      try {
+        open_device(request.device);
+        return std::visit([&](const auto& task) -> Reply { return perform(task); }, request.task);
+      } catch (const GroupRefused&) {
+        continue;  // each refusal halves a kernel's limit, so the loop ends
+      } catch (const Failure& failure) {
+        return Failed{failure.status(), failure.obstacle(), failure.what()};
+      } catch (const std::bad_alloc&) {
+        return Failed{Status::skipped, Obstacle::memory, OutOfMemory("on the host").what()};
+      }
+    }
+  }
+
+ private:
+  void open_device(std::size_t device) {
+    if (bench_ && device == device_) return;
+    // A crash in closing the last device must not count against this one.
+    if (bench_) run_optional_step("closing a device", [&] { close_device(); });
+    device_ = device;
+    bench_.emplace(backend_.open(device), limits_of(backend_.devices().at(device)), inputs_.settings);
+  }
+
+  void close_device() {
+    load_.reset();
+    bench_.reset();
+  }
+
+  LateProperties perform(const ReadLateProperties&) {
+    return {{.properties = bench_->session().late_properties()}};
+  }
+
+  Measured perform(const RunWorkload& task) {
+    const WorkloadInfo& workload = *find_workload(task.workload);
+    const Seconds before = bench_->build_time();
+    const Result result = measure(*bench_, workload, plan_for(workload, *bench_));
+    return {result, (bench_->build_time() - before).count()};
+  }
+
+  Measured perform(const RunStretch& task) {
+    if (!load_) load_.emplace(*bench_, *find_workload(task.workload));
+    return {load_->run_for(Seconds(task.seconds))};
+  }
+
+  // The first variant is used, since a search would take longer than it could save on one picture.
+  PngFile perform(const FilterPicture& task) {
+    const Plan plan = plan_for(*find_workload(task.workload), *bench_);
+    const Problem problem = plan.load_image(*inputs_.picture);
+    check(*bench_, problem, plan.variants.front());
+    return {encode_png(problem.picture())};
+  }
+
+  Backend& backend_;
+  const WorkerInputs& inputs_;
+  std::size_t device_ = 0;
+  std::optional<Workbench> bench_;
+  std::optional<SustainedLoad> load_;
+};
+
+}  // namespace
+
+void serve_requests(const Channel& channel, const Driver& driver, const WorkerInputs& inputs) {
+  const auto send = [&](const Reply& reply) { channel.send(encode_reply(reply)); };
+  const std::unique_ptr<Backend> backend = load_driver(driver, send);
+  if (!backend) return;
+  DeviceList list{backend->devices()};
+  for (Device& device : list.devices) fit_to_report(device);
+  send(list);
+
+  Worker worker(*backend, inputs);
+  while (const std::optional<std::string> bytes = channel.receive()) {
+    const Request request = decode_request(*bytes);
+    watch_activity(send, request.skipped);
+    send(worker.answer(request));
+  }
+}
+
+}  // namespace gpucensus
