@@ -27,7 +27,8 @@ Advice advise_on_obstacle(Obstacle obstacle) {
     case Obstacle::linker:
       return {"PoCL needs the linker `ld`, which is not installed.", "sudo apt install binutils"};
     case Obstacle::process_limit: {
-      const std::optional<SetupProblem> limit = low_process_limit();
+      const std::optional<SetupProblem> limit =
+          low_process_limit() ? low_process_limit() : address_space_limit();
       return {fmt::format("{}, which may be too little for a driver. Raise the limit.",
                           limit ? limit->detail : "`ulimit` restricts this process"),
               "ulimit -a"};

@@ -8,7 +8,7 @@ namespace gpucensus {
 
 // Each build may take this many times the limit for a workload.
 inline constexpr int kBuildTimeoutFactor = 5;
-inline constexpr Seconds kLongestOptionalStep(20);
+inline constexpr Seconds kLongestOptionalStep(10);
 
 // Times are readings of one clock, which the caller supplies.
 class Deadline {

@@ -80,7 +80,9 @@ LoadFailure DriverWorker::judge_load_failure(const LoadFailure& failure) const {
                                         LoadCause::crashed,     LoadCause::hung};
   if (driver_.hides_registered && failure.cause == LoadCause::no_device) return failure;  // as intended
   if (std::ranges::count(kUnexplained, failure.cause) == 0) return failure;
-  const std::optional<SetupProblem> problem = find_setup_problem(failure.detail);
+  std::optional<SetupProblem> problem = find_setup_problem(failure.detail);
+  if (!problem && (failure.cause == LoadCause::no_device || failure.cause == LoadCause::call_failed))
+    problem = address_space_limit();
   if (!problem) return failure;
   return {LoadCause::obstructed,
           fmt::format("{}, and {}", problem->detail, failure.detail),

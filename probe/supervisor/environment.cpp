@@ -26,6 +26,14 @@ bool has_linker_in(std::string_view path, const Root& root) {
                              [&](std::string_view folder) { return root.has(std::string(folder) + "/ld"); });
 }
 
+std::optional<SetupProblem> limit_below(int resource, char option, std::uint64_t needed_bytes) {
+  rlimit limit{};
+  if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY || limit.rlim_cur >= needed_bytes)
+    return std::nullopt;
+  return SetupProblem{Obstacle::process_limit,
+                      fmt::format("`ulimit -{}` allows only {} KiB", option, limit.rlim_cur / 1024)};
+}
+
 std::string make_temporary_cache() {
   const Root root;
   for (const std::string& base : {environment("TMPDIR"), root.locate("/tmp"), root.locate("/var/tmp"),
@@ -73,24 +81,14 @@ bool has_system_linker() { return has_linker_in(kSystemPath, Root()); }
 bool has_linker_on_path() { return has_linker_in(environment("PATH"), Root("")); }
 
 std::optional<SetupProblem> low_process_limit() {
-  struct Need {
-    int resource;
-    char option;
-    std::uint64_t bytes;
-  };
   // A compiler takes up to 2 GiB of address space, and each of a CPU driver's threads takes more.
   const std::uint64_t memory = (2048 + 128 * std::uint64_t{usable_cores()}) * kMebibyte;
-  for (const Need need :
-       {Need{RLIMIT_AS, 'v', memory}, {RLIMIT_DATA, 'd', memory}, {RLIMIT_FSIZE, 'f', kCacheBytes}}) {
-    rlimit limit{};
-    if (getrlimit(need.resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) continue;
-    if (limit.rlim_cur < need.bytes) {
-      return SetupProblem{Obstacle::process_limit, fmt::format("`ulimit -{}` allows only {} MiB", need.option,
-                                                               limit.rlim_cur / kMebibyte)};
-    }
-  }
-  return std::nullopt;
+  if (auto limit = limit_below(RLIMIT_AS, 'v', memory)) return limit;
+  if (auto limit = limit_below(RLIMIT_DATA, 'd', memory)) return limit;
+  return limit_below(RLIMIT_FSIZE, 'f', kCacheBytes);
 }
+
+std::optional<SetupProblem> address_space_limit() { return limit_below(RLIMIT_AS, 'v', UINT64_MAX); }
 
 WorkerEnvironment::~WorkerEnvironment() {
   std::error_code ignored;

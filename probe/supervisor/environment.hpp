@@ -28,6 +28,10 @@ bool has_linker_on_path();
 // A `ulimit` so low that drivers may fail under it.
 std::optional<SetupProblem> low_process_limit();
 
+// Any `ulimit -v`. A GPU's driver reserves many gigabytes of addresses as it starts, and else finds no
+// device.
+std::optional<SetupProblem> address_space_limit();
+
 class WorkerEnvironment {
  public:
   WorkerEnvironment() = default;

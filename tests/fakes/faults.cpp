@@ -58,6 +58,7 @@ int reach(const std::string& step, const std::string& source) {
   if (action == "abort") die_of(SIGABRT);
   if (action == "kill") die_of(SIGKILL);
   if (action == "exit") _exit(0);
+  while (action == "spin") getppid();
   if (action == "hang") {
     note(fork() == 0 ? "child" : "hanging");
     sleep(600);

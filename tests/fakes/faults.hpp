@@ -12,6 +12,7 @@ std::optional<double> fault_number(const std::string& key);
 
 // Notes "PID STEP" in the file that `log` names, then does what the key STEP says:
 //   crash, hang     as they sound; a hanging driver has a child process too
+//   spin            hangs while keeping a core busy
 //   abort, exit     after printing `message`
 //   kill            as the kernel does when memory runs out
 //   a number        is given back, as an error code

@@ -119,3 +119,10 @@ for (const capability of [52, 61]) {
     );
   });
 }
+
+it("devices beyond the 64 that a report holds are counted, and --device reaches them", async (t) => {
+  const machine = jetson(t, { count: 70 });
+  const report = await machine.report("info", "--api=cuda");
+  assert.deepEqual([report.devices.length, runtime(report, "cuda").detail], [64, "6 more left out, since a report holds 64 devices"]);
+  assert.equal((await machine.report("info", "--api=cuda", "--device=69")).devices.length, 1);
+});

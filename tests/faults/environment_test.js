@@ -91,8 +91,15 @@ describe("a driver's failure", { concurrency: 2 }, () => {
     assert.deepEqual(await outcome(2 ** 21), { launch: "skipped" });
     assert.deepEqual(await outcome(2 ** 30), { launch: "crashed" });
     const { out } = await withLimit(machine, 2 ** 21, DOCTOR);
-    assert.match(out, /`ulimit -v` allows only 2048 MiB, which may be too little/);
+    assert.match(out, /`ulimit -v` allows only 2097152 KiB, which may be too little/);
     assert.doesNotMatch(out, /Update its driver/);
+  });
+
+  it("to find a device is unusable under any ulimit -v, since a GPU's driver reserves much", async (t) => {
+    const machine = rig(t);
+    machine.drive({ list: -1001 });
+    assert.equal(runtime(await machine.parse(await withLimit(machine, 2 ** 25, SURVEY)), "opencl").status, "unusable");
+    assert.match((await withLimit(machine, 2 ** 25, DOCTOR)).out, /What to do\n +`ulimit -v` allows only 33554432 KiB/);
   });
 
   it("is still wrong output under a low ulimit -v", async (t) => {

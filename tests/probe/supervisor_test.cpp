@@ -28,10 +28,10 @@ TEST_CASE("an optional step has one short limit, whatever it builds") {
   Deadline deadline(Seconds(60), Seconds(0));
   deadline.update({{}, "shape"}, Seconds(5));
   deadline.update({{Phase::building}, "shape"}, Seconds(6));
-  deadline.update({{}, "shape"}, Seconds(15));
-  CHECK(deadline.due() == Seconds(25));
-  deadline.update({}, Seconds(20));
-  CHECK(deadline.due() == Seconds(75));
+  deadline.update({{}, "shape"}, Seconds(12));
+  CHECK(deadline.due() == Seconds(15));
+  deadline.update({}, Seconds(14));
+  CHECK(deadline.due() == Seconds(69));
 }
 
 TEST_CASE("messages keep their kind and their content, and a figure that is no number is refused") {
