@@ -72,6 +72,7 @@ void read_opencl(const Device& device, Limits& limits) {
   limits.advertises_fp16 = has_extension(device, "cl_khr_fp16");
   limits.advertises_fp64 = has_extension(device, "cl_khr_fp64");
   limits.advertises_dot = has_extension(device, "cl_khr_integer_dot_product") ||
+                          has_extension(device, "cl_qcom_dot_product8") ||
                           has_extension(device, "cl_arm_integer_dot_product_int8");
   // PoCL can drive an NVIDIA card too, with a compiler of its own.
   if (text_property(device.properties, "CL_PLATFORM_NAME") == "NVIDIA CUDA") {
@@ -106,6 +107,7 @@ Limits limits_of(const Device& device) {
   constexpr std::uint64_t kAssumedMemoryBytes = 256 << 20;
   Limits limits;
   limits.api = device.api;
+  limits.promises = promises_of(device);
   limits.is_cpu = device.type == DeviceType::cpu;
   limits.compute_units = device.compute_units.value_or(1);
   limits.memory_bytes = device.memory_bytes.value_or(kAssumedMemoryBytes);

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "probe/backends/backend.hpp"
+#include "probe/backends/promises.hpp"
 
 namespace gpucensus {
 
@@ -23,6 +24,7 @@ struct Limits {
   bool advertises_fp64 = false;
   bool advertises_dot = false;
   int nvidia_arch = 0;  // as __CUDA_ARCH__ counts; 0 unless the compiler is NVIDIA's
+  Promises promises;
 
   // The hardware's ceilings, where they are known.
   std::optional<double> fp32_flops;

@@ -38,7 +38,7 @@ void compile(const FoundDevice& found, std::span<const WorkloadInfo* const> work
   Workbench bench(backend->open(found.index), limits_of(found.device), settings);
   for (std::size_t mine = 0; (mine = next++) < workloads.size();) {
     try {
-      plan_for(*workloads[mine], bench);
+      build_workload(bench, *workloads[mine]);
     } catch (const Failure&) {
       continue;  // the failure is recorded when the workload itself runs
     }

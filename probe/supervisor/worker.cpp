@@ -51,7 +51,7 @@ class Worker {
   Measured perform(const RunWorkload& task) {
     const WorkloadInfo& workload = *find_workload(task.workload);
     const Seconds before = bench_->build_time();
-    const Result result = measure(*bench_, workload, plan_for(workload, *bench_));
+    const Result result = run_workload(*bench_, workload);
     return {result, (bench_->build_time() - before).count()};
   }
 

@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 
+import { unexpectedResults } from "../kernels/expected_results.js";
 import { schemaFault } from "../schema/report_schema.js";
 import { probe, sandbox } from "./sandbox.js";
 
@@ -20,9 +21,10 @@ test("a whole survey fits the schema, and every workload passes or is unsupporte
   const { results } = pocl(report);
   const explained = (await run(["workloads"])).out;
   assert.ok(results.length >= 35);
-  for (const { workload, status, value, detail } of results) {
+  assert.deepEqual(unexpectedResults(pocl(report)), []);
+  for (const { workload, status, value, unit } of results) {
     assert.ok(explained.includes(workload));
-    assert.ok(status === "ok" ? value > 0 : status === "unsupported" && workload === "fp16", `${workload}: ${detail}`);
+    assert.equal(value > 0, status === "ok" && Boolean(unit), workload);
   }
   const metrics = (name) => Object.keys(results.find(({ workload }) => workload === name).metrics);
   assert.deepEqual(metrics("median3"), ["frame_ms", "kernel_ms", "reference_ms", "speedup"]);

@@ -9,7 +9,7 @@ function(gpucensus_fake name)
   set_target_properties(fake_${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fakes)
 endfunction()
 
-gpucensus_fake(opencl opencl_devices.cpp opencl_work.cpp opencl_defaults.cpp faults.cpp)
+gpucensus_fake(opencl opencl_devices.cpp opencl_work.cpp misreading.cpp opencl_defaults.cpp faults.cpp)
 gpucensus_fake(cuda cuda.cpp cuda_defaults.cpp faults.cpp)
 gpucensus_fake(pixel pixel_shim.cpp)
 gpucensus_fake(sphal sphal.cpp)

@@ -1,8 +1,11 @@
-// The fake OpenCL library's faults in compiling, allocating, launching and timing. Steps: build, launch.
+// The fake OpenCL library's faults in compiling, allocating, launching and timing. misreading.hpp has more.
+// Steps: build, kernel (creating one), load_binary, release (of a program), launch, map.
 //   build_ms, message     a build takes this much longer, and has this log
-//   replace, with         the compiler misreads the one text as the other
-//   forbidden             it refuses a program that uses one of these names
 //   embedded              it compiles OpenCL C 1.1, without 64-bit integers
+//   spaced_defines        it refuses -DNAME, and takes only the standard's -D NAME
+//   no_binary             a program's binary is empty
+//   no_formats            it lists no image format
+//   largest_map           larger mappings are refused
 //   kernel_group          the group limit that a kernel admits to and holds to
 //   launch_group, refusal a lower limit that shows only at a launch, and the error code for it
 //   allocation            larger buffers are refused
@@ -10,6 +13,9 @@
 //   launch_allocation     larger buffers fail a launch with CL_OUT_OF_RESOURCES
 //   silent_allocation     larger buffers fail a launch, which only its event tells
 //   work=none, work=half  launches succeed without doing all their work; work=N stops after N launches
+//   lose_every            one launch in this many does nothing
+//   repeat_every          one launch in this many runs twice
+//   idle_in               launches do nothing where the source holds this text. A binary's is "a binary"
 //   idle_with             launches do nothing once this file exists
 //   slowdown              launches take this many times as long
 //   launch_ms             launches take this much longer
@@ -21,6 +27,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstring>
 #include <ctime>
 #include <map>
 #include <random>
@@ -28,6 +35,7 @@
 #include <thread>
 
 #include "tests/fakes/faults.hpp"
+#include "tests/fakes/misreading.hpp"
 #include "tests/fakes/pocl.hpp"
 
 using fake::fault;
@@ -80,21 +88,42 @@ cl_int wake_late(cl_int code) {
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint, const char** texts, const size_t*,
                                      cl_int* code) {
-  std::string source = texts[0];
-  if (const auto wrong = fault("replace"); wrong && source.find(*wrong) != std::string::npos) {
-    source.replace(source.find(*wrong), wrong->size(), fault("with").value());
-  }
-  if (const auto names = fault("forbidden")) source.insert(0, "#pragma GCC poison " + *names + '\n');
-  if (fault("embedded")) source.insert(0, "#define long no_64_bits\n#define ulong no_64_bits\n");
+  const std::string source = fake::misread(texts[0]);
   const char* text = source.c_str();
   cl_program program = pocl().clCreateProgramWithSource(context, 1, &text, nullptr, code);
   sources[program] = source;
   return program;
 }
 
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id* devices,
+                                     const size_t* sizes, const unsigned char** binaries, cl_int* states,
+                                     cl_int* code) {
+  *code = fake::reach("load_binary");
+  if (*code != CL_SUCCESS) return nullptr;
+  cl_program program =
+      pocl().clCreateProgramWithBinary(context, count, devices, sizes, binaries, states, code);
+  sources[program] = "a binary";
+  return program;
+}
+
+cl_int clGetProgramInfo(cl_program program, cl_program_info query, size_t room, void* to, size_t* needed) {
+  constexpr size_t kNone = 0;
+  if (query == CL_PROGRAM_BINARY_SIZES && fault("no_binary"))
+    return fake::answer(&kNone, sizeof kNone, room, to, needed);
+  return pocl().clGetProgramInfo(program, query, room, to, needed);
+}
+
+cl_int clReleaseProgram(cl_program program) {
+  if (const cl_int code = fake::reach("release", sources[program])) return code;
+  return pocl().clReleaseProgram(program);
+}
+
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
                       void (*)(cl_program, void*), void*) {
   if (const cl_int code = fake::reach("build", sources[program])) return code;
+  for (const char* at = options; fault("spaced_defines") && (at = std::strstr(at, " -D")) != nullptr; ++at) {
+    if (at[3] != ' ') return CL_INVALID_BUILD_OPTIONS;
+  }
   std::this_thread::sleep_for(Milliseconds(fault_number("build_ms").value_or(0)));
   const std::string all = options + std::string(fault("embedded") ? " -cl-std=CL1.1" : "");
   sources[program] += all;
@@ -108,6 +137,8 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_program
 }
 
 cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* code) {
+  *code = fake::reach("kernel", sources[program]);
+  if (*code != CL_SUCCESS) return nullptr;
   cl_kernel kernel = pocl().clCreateKernel(program, name, code);
   sources[kernel] = sources[program] + " kernel " + name;
   arguments[kernel].clear();
@@ -128,6 +159,28 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void*
   cl_mem buffer = pocl().clCreateBuffer(context, flags, size, host, code);
   buffer_sizes[buffer] = size;
   return buffer;
+}
+
+// PoCL 3.1 lists one-channel half images and gets them wrong. The fake is to have only the faults asked of
+// it.
+cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type kind,
+                                  cl_uint room, cl_image_format* formats, cl_uint* count) {
+  const cl_int code = pocl().clGetSupportedImageFormats(context, flags, kind, room, formats, count);
+  const auto is_hidden = [](cl_image_format format) {
+    return fault("no_formats") ||
+           (format.image_channel_order == CL_R && format.image_channel_data_type == CL_HALF_FLOAT);
+  };
+  *count =
+      static_cast<cl_uint>(std::remove_if(formats, formats + std::min(*count, room), is_hidden) - formats);
+  return code;
+}
+
+void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags,
+                         size_t offset, size_t size, cl_uint, const cl_event*, cl_event* event,
+                         cl_int* code) {
+  *code = exceeds(size, "largest_map") ? CL_MAP_FAILURE : fake::reach("map");
+  if (*code != CL_SUCCESS) return nullptr;
+  return pocl().clEnqueueMapBuffer(queue, buffer, blocks, flags, offset, size, 0, nullptr, event, code);
 }
 
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t size,
@@ -162,8 +215,15 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     const int side = global[1] > local[1] ? 1 : 0;
     items[side] = global[side] / local[side] / 2 * local[side];
   }
+  ++launches;
+  const auto is_due = [&](const std::string& key) {
+    return fault(key) && launches % static_cast<size_t>(fault_number(key).value()) == 0;
+  };
   const bool idles = fails || items[0] == 0 || fault("work") == "none" || exists("idle_with") ||
-                     (fault_number("work") && exceeds(++launches, "work"));
+                     (fault_number("work") && exceeds(launches, "work")) || is_due("lose_every") ||
+                     (fault("idle_in") && sources[kernel].find(*fault("idle_in")) != std::string::npos);
+  if (is_due("repeat_every"))
+    pocl().clEnqueueNDRangeKernel(queue, kernel, sides, offset, items, local, 0, nullptr, nullptr);
   const std::clock_t enqueued = std::clock();
   cl_event launch = nullptr;
   const cl_int code =

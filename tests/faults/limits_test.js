@@ -20,7 +20,7 @@ function assertAllRun(device) {
   for (const { workload, status, detail } of device.results) {
     assert.match(
       status,
-      /^fp(16|64)$/.test(workload) ? /^(ok|unsupported)$/ : /^ok$/,
+      /^(fp16|fp64|subgroups)$/.test(workload) ? /^(ok|unsupported)$/ : /^ok$/,
       `${workload}: ${status}: ${detail}`,
     );
   }

@@ -62,7 +62,8 @@ export function assertTrueAndPrivate(report, home) {
     assert.ok(!text.includes(secret), `the report holds ${secret}`);
   }
   for (const result of report.devices.flatMap((device) => device.results)) {
-    assert.equal(typeof result.value === "number", result.status === "ok", `${result.workload} and its figure`);
+    const hasFigure = result.status === "ok" && Boolean(result.unit);
+    assert.equal(typeof result.value === "number", hasFigure, `${result.workload} and its figure`);
   }
 }
 

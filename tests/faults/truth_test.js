@@ -9,7 +9,7 @@ const KERNEL_FREE = ["upload", "download"];
 
 function assertAllWrong(device) {
   const others = device.results.filter(({ workload, status }) =>
-    workload === "fp16"
+    ["fp16", "subgroups"].includes(workload)
       ? !/wrong|unsupported/.test(status)
       : status !== (KERNEL_FREE.includes(workload) ? "ok" : "wrong"),
   );

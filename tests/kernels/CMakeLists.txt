@@ -13,3 +13,8 @@ set(checks OCLGRIND_DATA_RACES=1 OCLGRIND_LOCAL_MEM_SIZE=49152 OCLGRIND_NUM_THRE
            "OCLGRIND_BUILD_OPTIONS=-cl-opt-disable -Dalways_inline=unused")
 set_tests_properties(kernels_oclgrind PROPERTIES ENVIRONMENT
   "GPUCENSUS_OPENCL_LIBRARY=${OCLGRIND_ICD};GPUCENSUS_TEST_DEVICE=opencl;OCLGRIND_LOG=oclgrind.log;${checks}")
+
+# Mesa's compiler is the one on most boards with open drivers. scripts/test-drivers surveys two more.
+add_test(NAME survey_rusticl COMMAND ${PROJECT_SOURCE_DIR}/scripts/with-driver rusticl
+                                     node ${CMAKE_CURRENT_SOURCE_DIR}/survey_test.js $<TARGET_FILE:gpucensus>)
+set_tests_properties(survey_rusticl PROPERTIES ENVIRONMENT GPUCENSUS_NO_FETCH=1 SKIP_RETURN_CODE 77)

@@ -49,18 +49,48 @@ inline void check_variants(Workbench& bench, const Plan& plan, const Problem& pr
   for (const Variant& variant : plan.variants) CHECK_NOTHROW(check(bench, problem, variant));
 }
 
-// Calls `use` with the plan of each workload that the device supports.
-inline void for_each_plan(Workbench& bench, const std::function<void(const Plan&)>& use) {
+// Whether the device's own properties say that it lacks what the workload needs.
+inline bool lacks_feature(const Device& device, std::string_view workload) {
+  const Limits limits = limits_of(device);
+  if (workload == "fp16") return !limits.advertises_fp16;
+  if (workload == "fp64") return !limits.advertises_fp64;
+  if (workload == "image_read" || workload == "image_formats") return !limits.texture;
+  return workload == "subgroups" && !limits.promises.subgroups;
+}
+
+// The one fault that a driver in these tests is known to have. docs/workloads.md describes it.
+inline bool is_known_bug(const Device& device, std::string_view detail) {
+  return device.driver.starts_with("3.1") && detail.starts_with("R half: a channel written") &&
+         detail.ends_with("right: RGBA 8-bit, R 8-bit, RGBA half, RGBA float, R float");
+}
+
+// Calls `use` with each workload that has a figure, or with each that has none. Every failure fails the test,
+// except `unsupported` on a device that lacks the feature, and a known bug.
+inline void for_each_workload(bool has_figure, const std::function<void(const WorkloadInfo&)>& use) {
   for (const WorkloadInfo& workload : kWorkloads) {
+    if ((workload.unit != Unit::none) != has_figure) continue;
     const std::string name(workload.name);
     CAPTURE(name);
     try {
-      use(plan_for(workload, bench));
+      use(workload);
     } catch (const Failure& failure) {
       const std::string detail = failure.what();
-      CHECK_MESSAGE(failure.status() == Status::unsupported, detail);
+      const Device& device = test_device().device();
+      const bool is_excused = failure.status() == Status::unsupported ? lacks_feature(device, name)
+                                                                      : is_known_bug(device, detail);
+      CHECK_MESSAGE(is_excused, detail);
     }
   }
+}
+
+inline void for_each_plan(Workbench& bench, const std::function<void(const Plan&)>& use) {
+  for_each_workload(true, [&](const WorkloadInfo& workload) { use(plan_for(workload, bench)); });
+}
+
+inline void run_checks(Workbench& bench) {
+  for_each_workload(false, [&](const WorkloadInfo& workload) {
+    CHECK(run_workload(bench, workload).status == Status::ok);
+  });
 }
 
 // The kernel files, with one piece of one of them replaced.

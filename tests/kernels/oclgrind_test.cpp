@@ -53,6 +53,10 @@ TEST_CASE("the kernels are clean in their shapes for GPUs and for CPUs") {
   }
 }
 
+TEST_CASE("the correctness checks pass, and their kernels are clean") {
+  CHECK(findings(false, 49152, {}, run_checks) == "");
+}
+
 TEST_CASE("the kernels that follow the size of on-chip memory are clean where it is small") {
   for (const std::uint64_t local_bytes : {16384, 4096}) {
     CHECK(findings(false, local_bytes, {}, [](Workbench& bench) {

@@ -20,6 +20,11 @@ TEST_CASE("every variant agrees with its reference") {
   });
 }
 
+TEST_CASE("every correctness check passes") {
+  Workbench bench = test_device().bench();
+  run_checks(bench);
+}
+
 TEST_CASE("image workloads are right on photographs, noise and flat images, from 1x1 to 12 megapixels") {
   Workbench bench = test_device().bench();
   for_each_plan(bench, [&](const Plan& plan) {

@@ -41,8 +41,8 @@ TEST_CASE("entry points take what cuda.h says") {
 }
 
 TEST_CASE("structs and constants are those of cuda.h") {
-  CHECK(sizeof(ArrayDescriptor) == sizeof(CUDA_ARRAY_DESCRIPTOR));
-  CHECK(offsetof(ArrayDescriptor, channels) == offsetof(CUDA_ARRAY_DESCRIPTOR, NumChannels));
+  CHECK(sizeof(ArrayDescriptor) == sizeof(CUDA_ARRAY3D_DESCRIPTOR));
+  CHECK(offsetof(ArrayDescriptor, channels) == offsetof(CUDA_ARRAY3D_DESCRIPTOR, NumChannels));
   CHECK(sizeof(Copy2D) == sizeof(CUDA_MEMCPY2D));
   CHECK(offsetof(Copy2D, from.device) == offsetof(CUDA_MEMCPY2D, srcDevice));
   CHECK(offsetof(Copy2D, to.array) == offsetof(CUDA_MEMCPY2D, dstArray));
@@ -50,13 +50,31 @@ TEST_CASE("structs and constants are those of cuda.h") {
   CHECK(offsetof(ResourceDescriptor, array) == offsetof(CUDA_RESOURCE_DESC, res.array.hArray));
   CHECK(sizeof(TextureDescriptor) == sizeof(CUDA_TEXTURE_DESC));
   CHECK(offsetof(TextureDescriptor, flags) == offsetof(CUDA_TEXTURE_DESC, flags));
-  CHECK(std::vector<long>{kOutOfMemory, kStubLibrary, kNoDevice, kNotFound, kMaxThreadsPerBlock,
-                          kContextMapsHost, kHostAllocDeviceMap, kFormatUint32, kMemoryDevice, kMemoryArray,
-                          kReadAsInteger} ==
-        std::vector<long>{CUDA_ERROR_OUT_OF_MEMORY, CUDA_ERROR_STUB_LIBRARY, CUDA_ERROR_NO_DEVICE,
-                          CUDA_ERROR_NOT_FOUND, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, CU_CTX_MAP_HOST,
-                          CU_MEMHOSTALLOC_DEVICEMAP, CU_AD_FORMAT_UNSIGNED_INT32, CU_MEMORYTYPE_DEVICE,
-                          CU_MEMORYTYPE_ARRAY, CU_TRSF_READ_AS_INTEGER});
+  CHECK(std::vector<long>{kOutOfMemory,        kStubLibrary,     kNoDevice,           kNotFound,
+                          kMaxThreadsPerBlock, kContextMapsHost, kHostAllocDeviceMap, kFormatUint32,
+                          kMemoryDevice,       kMemoryArray,     kReadAsInteger,      kDeviceBusy,
+                          kFormatUint8,        kFormatHalf,      kFormatFloat,        kArrayIsSurface,
+                          kMemoryHost,         kAddressClamp,    kAddressBorder,      kFilterLinear} ==
+        std::vector<long>{CUDA_ERROR_OUT_OF_MEMORY,
+                          CUDA_ERROR_STUB_LIBRARY,
+                          CUDA_ERROR_NO_DEVICE,
+                          CUDA_ERROR_NOT_FOUND,
+                          CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+                          CU_CTX_MAP_HOST,
+                          CU_MEMHOSTALLOC_DEVICEMAP,
+                          CU_AD_FORMAT_UNSIGNED_INT32,
+                          CU_MEMORYTYPE_DEVICE,
+                          CU_MEMORYTYPE_ARRAY,
+                          CU_TRSF_READ_AS_INTEGER,
+                          CUDA_ERROR_DEVICE_UNAVAILABLE,
+                          CU_AD_FORMAT_UNSIGNED_INT8,
+                          CU_AD_FORMAT_HALF,
+                          CU_AD_FORMAT_FLOAT,
+                          CUDA_ARRAY3D_SURFACE_LDST,
+                          CU_MEMORYTYPE_HOST,
+                          CU_TR_ADDRESS_MODE_CLAMP,
+                          CU_TR_ADDRESS_MODE_BORDER,
+                          CU_TR_FILTER_MODE_LINEAR});
 }
 
 #if CUDA_VERSION / 1000 == 13

@@ -13,7 +13,7 @@ namespace gpucensus::cuda {
 using Code = int;
 using Handle = void*;  // a context, module, function, stream, event or array
 using Address = std::uintptr_t;
-using TextureObject = unsigned long long;
+using TextureObject = unsigned long long;  // or a surface object
 
 inline constexpr Code kOutOfMemory = 2;
 inline constexpr Code kStubLibrary = 34;
@@ -23,16 +23,26 @@ inline constexpr Code kNotFound = 500;
 inline constexpr int kMaxThreadsPerBlock = 0;
 inline constexpr unsigned kContextMapsHost = 8;
 inline constexpr unsigned kHostAllocDeviceMap = 2;
+inline constexpr int kFormatUint8 = 1;
 inline constexpr int kFormatUint32 = 3;
+inline constexpr int kFormatHalf = 16;
+inline constexpr int kFormatFloat = 32;
+inline constexpr unsigned kArrayIsSurface = 2;
+inline constexpr int kMemoryHost = 1;
 inline constexpr int kMemoryDevice = 2;
 inline constexpr int kMemoryArray = 3;
 inline constexpr unsigned kReadAsInteger = 1;
+inline constexpr int kAddressClamp = 1;
+inline constexpr int kAddressBorder = 3;
+inline constexpr int kFilterLinear = 1;
 
 struct ArrayDescriptor {
   std::size_t width;
   std::size_t height;
+  std::size_t depth;  // 0 in two dimensions
   int format;
   unsigned channels;
+  unsigned flags;
 };
 
 struct Copy2D {
@@ -93,10 +103,12 @@ struct TextureDescriptor {
   F(cuMemcpyDtoH, _v2, (void*, Address, std::size_t))                                                        \
   F(cuMemcpyDtoD, _v2, (Address, Address, std::size_t))                                                      \
   F(cuMemcpy2D, _v2, (const Copy2D*))                                                                        \
-  F(cuArrayCreate, _v2, (Handle*, const ArrayDescriptor*))                                                   \
+  F(cuArray3DCreate, _v2, (Handle*, const ArrayDescriptor*))                                                 \
   F(cuArrayDestroy, , (Handle))                                                                              \
   F(cuTexObjectCreate, , (TextureObject*, const ResourceDescriptor*, const TextureDescriptor*, const void*)) \
   F(cuTexObjectDestroy, , (TextureObject))                                                                   \
+  F(cuSurfObjectCreate, , (TextureObject*, const ResourceDescriptor*))                                       \
+  F(cuSurfObjectDestroy, , (TextureObject))                                                                  \
   F(cuLaunchKernel, ,                                                                                        \
     (Handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Handle, void**, void**))  \
   F(cuEventCreate, , (Handle*, unsigned))                                                                    \

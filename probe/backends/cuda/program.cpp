@@ -5,6 +5,7 @@
 #include <map>
 
 #include "probe/backends/cuda/nvrtc.hpp"
+#include "probe/backends/phase.hpp"
 #include "schema/embedded.hpp"
 
 namespace gpucensus {
@@ -20,16 +21,21 @@ class CudaProgram : public Program {
       : cu_(cu), module_(cu.cuModuleUnload) {
     const char* forced = std::getenv("GPUCENSUS_NVRTC");
     const auto embedded = find_embedded(cuda_modules(), source.name + ".fatbin");
-    if (embedded && (forced == nullptr || std::string_view(forced) != "1") && load(embedded->data()) == 0)
-      return;
+    if (embedded && (forced == nullptr || std::string_view(forced) != "1") && load(*embedded) == 0) return;
     load_with_nvrtc(source, arch, [&](const std::string& image) {
-      if (const Code code = load(image.c_str()); code != 0) {
+      if (const Code code = load(image); code != 0) {
         // NVRTC accepted the source, so what is left is a Toolkit that does not match the driver.
         throw Failure(Status::skipped,
                       "the driver cannot load what this machine's NVRTC compiles: " + cu.error_name(code));
       }
     });
   }
+
+  CudaProgram(const Functions& cu, const std::string& binary) : cu_(cu), module_(cu.cuModuleUnload) {
+    cu.require(load(binary), "cuModuleLoadData");
+  }
+
+  std::string binary() const override { return image_; }
 
   Kernel* find_kernel(const std::string& name) override {
     if (const auto known = kernels_.find(name); known != kernels_.end()) return &known->second;
@@ -43,13 +49,15 @@ class CudaProgram : public Program {
   }
 
  private:
-  Code load(const void* image) {
-    const Code code = cu_.cuModuleLoadData(module_.receive(), image);
+  Code load(std::string_view image) {
+    image_ = image;
+    const Code code = cu_.cuModuleLoadData(module_.receive(), image_.c_str());
     if (code == kOutOfMemory) cu_.require(code, "cuModuleLoadData");
     return code;
   }
 
   const Functions& cu_;
+  std::string image_;
   Owned<Handle> module_;
   std::map<std::string, CudaKernel> kernels_;
 };
@@ -57,7 +65,13 @@ class CudaProgram : public Program {
 }  // namespace
 
 std::unique_ptr<Program> build_program(const Functions& cu, int arch, const ProgramSource& source) {
+  const PhaseScope building(Phase::building);
   return std::make_unique<CudaProgram>(cu, arch, source);
+}
+
+std::unique_ptr<Program> load_program(const Functions& cu, const std::string& binary) {
+  const PhaseScope building(Phase::building);
+  return std::make_unique<CudaProgram>(cu, binary);
 }
 
 }  // namespace cuda

@@ -18,4 +18,7 @@ struct CudaKernel : Kernel {
 // GPUCENSUS_NVRTC=1 in the environment passes over the embedded one. `arch` counts as __CUDA_ARCH__ does.
 std::unique_ptr<Program> build_program(const Functions& cu, int arch, const ProgramSource& source);
 
+// Loads the image that an earlier program was loaded from.
+std::unique_ptr<Program> load_program(const Functions& cu, const std::string& binary);
+
 }  // namespace gpucensus::cuda

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 
+#include "probe/backends/cuda/images.hpp"
 #include "probe/backends/cuda/program.hpp"
 #include "probe/backends/limits.hpp"
 
@@ -32,47 +33,22 @@ class CudaPinned : public PinnedMemory {
   CudaPinned(const Functions& cu, std::size_t size_bytes)
       : memory_(cu.cuMemFreeHost), size_bytes_(size_bytes) {
     cu.require(cu.cuMemHostAlloc(memory_.receive(), size_bytes, kHostAllocDeviceMap), "cuMemHostAlloc");
-    cu.require(cu.cuMemHostGetDevicePointer(&view_.address, memory_.get(), 0), "cuMemHostGetDevicePointer");
+    mapped_ = cu.cuMemHostGetDevicePointer(&view_.address, memory_.get(), 0) == 0;
   }
   std::span<std::byte> bytes() override { return {static_cast<std::byte*>(memory_.get()), size_bytes_}; }
-  Buffer* device_view() override { return &view_; }
+  Buffer* device_view() override { return mapped_ ? &view_ : nullptr; }
 
  private:
   Owned<void*> memory_;
   std::size_t size_bytes_;
   DeviceMemory view_;
-};
-
-class CudaTexture : public Texture {
- public:
-  CudaTexture(const Functions& cu, Extent size, const Buffer& texels)
-      : array_(cu.cuArrayDestroy), object_(cu.cuTexObjectDestroy) {
-    const ArrayDescriptor layout{size.x, size.y, kFormatUint32, 4};
-    cu.require(cu.cuArrayCreate(array_.receive(), &layout), "cuArrayCreate");
-    const std::size_t row_bytes = size.x * 4 * sizeof(std::uint32_t);
-    const Copy2D copy{{.memory_type = kMemoryDevice, .device = address_of(texels), .pitch = row_bytes},
-                      {.memory_type = kMemoryArray, .array = array_.get()},
-                      row_bytes,
-                      size.y};
-    cu.require(cu.cuMemcpy2D(&copy), "cuMemcpy2D");
-    ResourceDescriptor resource{.reserved = {}};
-    resource.array = array_.get();
-    const TextureDescriptor sampling{.flags = kReadAsInteger};
-    cu.require(cu.cuTexObjectCreate(object_.receive(), &resource, &sampling, nullptr), "cuTexObjectCreate");
-  }
-  TextureObject object() const { return object_.get(); }
-
- private:
-  Owned<Handle> array_;
-  Owned<TextureObject> object_;
+  bool mapped_ = false;
 };
 
 // An argument's bits. The driver copies the low bytes that the kernel declares.
 struct Bits {
   std::uint64_t operator()(const Buffer* buffer) const { return address_of(*buffer); }
-  std::uint64_t operator()(const Texture* texture) const {
-    return static_cast<const CudaTexture*>(texture)->object();
-  }
+  std::uint64_t operator()(const Texture* texture) const { return object_of(*texture); }
   std::uint64_t operator()(std::uint32_t value) const { return value; }
   std::uint64_t operator()(std::int32_t value) const { return static_cast<std::uint32_t>(value); }
   std::uint64_t operator()(float value) const { return std::bit_cast<std::uint32_t>(value); }
@@ -97,6 +73,10 @@ class CudaSession : public Session {
     return build_program(cu_, arch_, source);
   }
 
+  std::unique_ptr<Program> load_binary(const std::string& binary) override {
+    return load_program(cu_, binary);
+  }
+
   std::unique_ptr<Buffer> allocate(std::size_t size_bytes) override {
     return std::make_unique<Allocation>(cu_, size_bytes);
   }
@@ -106,9 +86,17 @@ class CudaSession : public Session {
   }
 
   std::unique_ptr<Texture> make_texture(Extent size, const Buffer& texels) override {
-    auto texture = std::make_unique<CudaTexture>(cu_, size, texels);
+    std::unique_ptr<Texture> texture = cuda::make_texture(cu_, size, address_of(texels));
     finish();
     return texture;
+  }
+
+  bool offers(ImageFormat) override { return true; }
+
+  std::unique_ptr<ColourImage> make_image(Extent size, ImageFormat format, const Buffer& texels) override {
+    std::unique_ptr<ColourImage> image = cuda::make_image(cu_, size, format, address_of(texels));
+    finish();
+    return image;
   }
 
   void write(Buffer& to, std::size_t offset, std::span<const std::byte> from) override {

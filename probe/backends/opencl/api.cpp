@@ -17,11 +17,13 @@ Functions::Functions(const SymbolLookup& lookup) {
 }
 
 std::string error_name(cl_int code) {
-  switch (code) {
 #define NAME(error) \
-  case error:       \
-    return #error;
-    // clang-format off
+  {                 \
+    error, #error   \
+  }                 \
+  ,
+  // clang-format off
+  constexpr std::pair<cl_int, const char*> kNames[] = {
     NAME(CL_DEVICE_NOT_FOUND) NAME(CL_DEVICE_NOT_AVAILABLE) NAME(CL_COMPILER_NOT_AVAILABLE)
     NAME(CL_MEM_OBJECT_ALLOCATION_FAILURE) NAME(CL_OUT_OF_RESOURCES) NAME(CL_OUT_OF_HOST_MEMORY)
     NAME(CL_IMAGE_FORMAT_NOT_SUPPORTED) NAME(CL_BUILD_PROGRAM_FAILURE) NAME(CL_MAP_FAILURE)
@@ -30,12 +32,13 @@ std::string error_name(cl_int code) {
     NAME(CL_INVALID_IMAGE_SIZE) NAME(CL_INVALID_BUILD_OPTIONS) NAME(CL_INVALID_PROGRAM_EXECUTABLE)
     NAME(CL_INVALID_KERNEL) NAME(CL_INVALID_ARG_VALUE) NAME(CL_INVALID_ARG_SIZE) NAME(CL_INVALID_KERNEL_ARGS)
     NAME(CL_INVALID_WORK_GROUP_SIZE) NAME(CL_INVALID_WORK_ITEM_SIZE) NAME(CL_INVALID_GLOBAL_WORK_SIZE)
-    NAME(CL_INVALID_OPERATION) NAME(CL_INVALID_BUFFER_SIZE)
-    // clang-format on
+    NAME(CL_INVALID_OPERATION) NAME(CL_INVALID_BUFFER_SIZE) NAME(CL_INVALID_BINARY) NAME(CL_INVALID_PROGRAM)};
+  // clang-format on
 #undef NAME
-                                                            default : return "error " +
-                                                                      std::to_string(code);
+  for (const auto& [known, name] : kNames) {
+    if (known == code) return name;
   }
+  return "error " + std::to_string(code);
 }
 
 void require(cl_int code, const char* call) {
@@ -47,6 +50,11 @@ void require(cl_int code, const char* call) {
   }
   // Another program may hold the device, which says nothing against it.
   throw Failure(code == CL_DEVICE_NOT_AVAILABLE ? Status::skipped : Status::error, detail);
+}
+
+void require_resources(cl_int code, const char* call) {
+  if (code == CL_OUT_OF_RESOURCES) throw OutOfMemory(std::string(call) + " gave " + error_name(code));
+  require(code, call);
 }
 
 }  // namespace gpucensus::opencl

@@ -15,6 +15,7 @@
   F(clCreateContext) F(clReleaseContext) F(clCreateCommandQueue) F(clReleaseCommandQueue) F(clFinish) \
   F(clCreateBuffer) F(clCreateImage2D) F(clReleaseMemObject) F(clGetSupportedImageFormats) \
   F(clCreateProgramWithSource) F(clBuildProgram) F(clGetProgramBuildInfo) F(clReleaseProgram) \
+  F(clGetProgramInfo) F(clCreateProgramWithBinary) F(clEnqueueReadImage) \
   F(clCreateKernel) F(clGetKernelWorkGroupInfo) F(clSetKernelArg) F(clReleaseKernel) \
   F(clEnqueueReadBuffer) F(clEnqueueWriteBuffer) F(clEnqueueCopyBuffer) F(clEnqueueCopyBufferToImage) \
   F(clEnqueueMapBuffer) F(clEnqueueUnmapMemObject) F(clEnqueueNDRangeKernel) \
@@ -42,5 +43,8 @@ std::string error_name(cl_int code);
 
 // Throws OutOfMemory or Failure unless the call succeeded.
 void require(cl_int code, const char* call);
+
+// The same for a call that claims memory or other resources, where CL_OUT_OF_RESOURCES is OutOfMemory too.
+void require_resources(cl_int code, const char* call);
 
 }  // namespace gpucensus::opencl

@@ -1,4 +1,5 @@
-// The kernel dialect in OpenCL C 1.1. The host defines IS_CPU, NVIDIA_ARCH, LOCAL_BYTES and HAS_DOT.
+// The kernel dialect in OpenCL C 1.1. The host defines IS_CPU, NVIDIA_ARCH, LOCAL_BYTES and HAS_DOT,
+// and LACKS_EXTENDED_ATOMICS where that is so.
 
 #define KERNEL __kernel
 #define INLINE inline __attribute__((always_inline))
@@ -35,6 +36,26 @@
 #define SAMPLER \
   __constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST
 #define read_texel(texture, x, y) read_imageui(texture, nearest, (int2)(x, y))
+
+// Images of floats, or of bytes that stand for them. OpenCL converts a colour to the image's format itself.
+#define WRITABLE_IMAGE __write_only image2d_t
+#define COLOUR_SAMPLERS                                                     \
+  __constant sampler_t nearest_or_zero =                                    \
+      CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST; \
+  __constant sampler_t linear_to_edge =                                     \
+      CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR
+#define read_nearest(image, x, y) read_imagef(image, nearest_or_zero, (int2)(x, y))
+#define read_linear(image, x, y) read_imagef(image, linear_to_edge, (float2)(x, y))
+#define write_colour(image, x, y, colour, channel_bytes, channels) write_imagef(image, (int2)(x, y), colour)
+
+// For unsigned cells, and as a statement only. A failed exchange means that another item raised the cell.
+#if LACKS_EXTENDED_ATOMICS
+#undef atomic_max
+#define atomic_max(cell, value)                                                         \
+  for (uint wanted_ = (value), guess_ = 0, found_;                                      \
+       guess_ < wanted_ && (found_ = atomic_cmpxchg(cell, guess_, wanted_)) != guess_;) \
+  guess_ = found_
+#endif
 
 #if __OPENCL_C_VERSION__ < 120
 #define popcount(word) BYTE_SUM(NIBBLE_SUM(PAIR_SUM((word) - (((word) >> 1) & 0x55555555u))))

@@ -1,33 +1,28 @@
-// Compiles OpenCL source and hands out its kernels.
+// Builds an OpenCL program from source or from a binary, and hands out its kernels.
 #include "probe/backends/opencl/program.hpp"
 
 #include <algorithm>
 #include <map>
 
 #include "probe/backends/driver_text.hpp"
+#include "probe/backends/phase.hpp"
+#include "probe/backends/promises.hpp"
 
 namespace gpucensus::opencl {
 namespace {
 
 class OpenClProgram : public Program {
  public:
-  OpenClProgram(const Functions& cl, cl_context context, cl_device_id device, const ProgramSource& source)
-      : cl_(cl), device_(device), program_(nullptr, cl.clReleaseProgram) {
-    cl_int code = CL_SUCCESS;
-    const char* text = source.text.c_str();
-    program_.reset(cl.clCreateProgramWithSource(context, 1, &text, nullptr, &code));
-    require(code, "clCreateProgramWithSource");
-
-    std::string options = "-w";
-    for (const std::string& define : source.defines) options += " -D" + define;
-    code = cl.clBuildProgram(program_.get(), 1, &device, options.c_str(), nullptr, nullptr);
+  OpenClProgram(const BuildTarget& target, Owned<cl_program> program, const std::string& options)
+      : cl_(target.cl), device_(target.id), program_(std::move(program)) {
+    const cl_int code = cl_.clBuildProgram(program_.get(), 1, &device_, options.c_str(), nullptr, nullptr);
     if (code == CL_COMPILER_NOT_AVAILABLE) throw Failure(Status::unsupported, "the driver has no compiler");
     if (code == CL_BUILD_PROGRAM_FAILURE) {
       const std::string log = build_log();
       if (tells_of_no_memory(log)) throw OutOfMemory("the compiler gave up");
       throw Failure(Status::compile_error, first_error(log));
     }
-    require(code, "clBuildProgram");
+    require_resources(code, "clBuildProgram");
   }
 
   Kernel* find_kernel(const std::string& name) override {
@@ -35,15 +30,30 @@ class OpenClProgram : public Program {
     cl_int code = CL_SUCCESS;
     Owned<cl_kernel> kernel(cl_.clCreateKernel(program_.get(), name.c_str(), &code), cl_.clReleaseKernel);
     if (code == CL_INVALID_KERNEL_NAME) return nullptr;
-    require(code, "clCreateKernel");
+    require_resources(code, "clCreateKernel");
     std::size_t limit = 0;
-    require(cl_.clGetKernelWorkGroupInfo(kernel.get(), device_, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit,
-                                         &limit, nullptr),
-            "clGetKernelWorkGroupInfo");
+    require_resources(cl_.clGetKernelWorkGroupInfo(kernel.get(), device_, CL_KERNEL_WORK_GROUP_SIZE,
+                                                   sizeof limit, &limit, nullptr),
+                      "clGetKernelWorkGroupInfo");
     return &kernels_.try_emplace(name, std::move(kernel), std::max<std::size_t>(limit, 1)).first->second;
   }
 
+  std::string binary() const override {
+    std::size_t size = 0;
+    query(CL_PROGRAM_BINARY_SIZES, sizeof size, &size);
+    std::string bytes(size, '\0');
+    if (char* start = bytes.data(); size != 0)
+      query(CL_PROGRAM_BINARIES, sizeof start, static_cast<void*>(&start));
+    return bytes;
+  }
+
  private:
+  void query(cl_program_info name, std::size_t size_bytes, void* answer) const {
+    const PhaseScope building(Phase::building);  // PoCL finishes compiling only when it is asked for a binary
+    require_resources(cl_.clGetProgramInfo(program_.get(), name, size_bytes, answer, nullptr),
+                      "clGetProgramInfo");
+  }
+
   std::string build_log() const {
     std::size_t size = 0;
     cl_.clGetProgramBuildInfo(program_.get(), device_, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
@@ -58,11 +68,45 @@ class OpenClProgram : public Program {
   std::map<std::string, OpenClKernel> kernels_;
 };
 
+std::string build_options(const Device& device, const ProgramSource& source) {
+  std::string options = "-w";
+  if (device.version >= "2" && contains(source.text, "\n#define NEEDS_NEWEST_OPENCL_C\n"))
+    options += device.version >= "3" ? " -cl-std=CL3.0" : " -cl-std=CL2.0";
+  if (!promises_of(device).extended_atomics) options += " -D LACKS_EXTENDED_ATOMICS=1";
+  for (const std::string& define : source.defines)
+    options += " -D " + define;  // the standard's form has the space
+  return options;
+}
+
 }  // namespace
 
-std::unique_ptr<Program> build_program(const Functions& cl, cl_context context, cl_device_id device,
-                                       const ProgramSource& source) {
-  return std::make_unique<OpenClProgram>(cl, context, device, source);
+std::unique_ptr<Program> build_program(const BuildTarget& target, const ProgramSource& source) {
+  const PhaseScope building(Phase::building);
+  cl_int code = CL_SUCCESS;
+  const char* text = source.text.c_str();
+  Owned<cl_program> program(target.cl.clCreateProgramWithSource(target.context, 1, &text, nullptr, &code),
+                            target.cl.clReleaseProgram);
+  require_resources(code, "clCreateProgramWithSource");
+  try {
+    return std::make_unique<OpenClProgram>(target, std::move(program), build_options(target.device, source));
+  } catch (const Failure& failure) {
+    if (failure.status() == Status::compile_error && contains(failure.what(), "atomic_") &&
+        !promises_of(target.device).base_atomics)
+      throw Failure(Status::unsupported, "the device has no atomic functions");
+    throw;
+  }
+}
+
+std::unique_ptr<Program> load_program(const BuildTarget& target, const std::string& binary) {
+  const PhaseScope building(Phase::building);
+  cl_int code = CL_SUCCESS;
+  const std::size_t size = binary.size();
+  const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+  Owned<cl_program> program(
+      target.cl.clCreateProgramWithBinary(target.context, 1, &target.id, &size, &bytes, nullptr, &code),
+      target.cl.clReleaseProgram);
+  require_resources(code, "clCreateProgramWithBinary");
+  return std::make_unique<OpenClProgram>(target, std::move(program), "");
 }
 
 }  // namespace gpucensus::opencl

@@ -16,7 +16,18 @@ struct OpenClKernel : Kernel {
   std::size_t largest_launched = 0;  // in items of a group
 };
 
-std::unique_ptr<Program> build_program(const Functions& cl, cl_context context, cl_device_id device,
-                                       const ProgramSource& source);
+// The device that a program is for.
+struct BuildTarget {
+  const Functions& cl;
+  cl_context context;
+  cl_device_id id;
+  const Device& device;
+};
+
+// Compiles the driver's default language, which is OpenCL C 1.x, unless the source defines
+// NEEDS_NEWEST_OPENCL_C.
+std::unique_ptr<Program> build_program(const BuildTarget& target, const ProgramSource& source);
+
+std::unique_ptr<Program> load_program(const BuildTarget& target, const std::string& binary);
 
 }  // namespace gpucensus::opencl

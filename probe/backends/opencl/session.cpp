@@ -1,66 +1,14 @@
-// Memory, launches and timing on an OpenCL device, with OpenCL 1.1 calls alone.
+// Transfers, launches and timing on an OpenCL device, with OpenCL 1.1 calls alone.
 #include "probe/backends/opencl/session.hpp"
 
 #include <algorithm>
 
+#include "probe/backends/opencl/memory.hpp"
 #include "probe/backends/opencl/program.hpp"
 #include "probe/backends/opencl/properties.hpp"
-#include "schema/summary.hpp"
-#include "schema/text.hpp"
 
 namespace gpucensus::opencl {
 namespace {
-
-template <class Kind>
-struct MemoryObject : Kind {
-  explicit MemoryObject(Owned<cl_mem> memory) : handle(std::move(memory)) {}
-  Owned<cl_mem> handle;
-};
-
-template <class Kind>
-cl_mem handle_of(const Kind& object) {
-  return static_cast<const MemoryObject<Kind>&>(object).handle.get();
-}
-
-// A buffer as host memory, for as long as this lives.
-class Mapping {
- public:
-  Mapping(const Functions& cl, cl_command_queue queue, cl_mem memory, cl_map_flags flags,
-          std::size_t size_bytes)
-      : cl_(cl), queue_(queue), memory_(memory) {
-    cl_int code = CL_SUCCESS;
-    void* start =
-        cl.clEnqueueMapBuffer(queue, memory, CL_TRUE, flags, 0, size_bytes, 0, nullptr, nullptr, &code);
-    if (code == CL_MAP_FAILURE) throw OutOfMemory("clEnqueueMapBuffer gave CL_MAP_FAILURE");
-    require(code, "clEnqueueMapBuffer");
-    bytes_ = {static_cast<std::byte*>(start), size_bytes};
-  }
-  Mapping(const Mapping&) = delete;
-  Mapping& operator=(const Mapping&) = delete;
-  ~Mapping() { cl_.clEnqueueUnmapMemObject(queue_, memory_, bytes_.data(), 0, nullptr, nullptr); }
-
-  std::span<std::byte> bytes() const { return bytes_; }
-
- private:
-  const Functions& cl_;
-  cl_command_queue queue_;
-  cl_mem memory_;
-  std::span<std::byte> bytes_;
-};
-
-// OpenCL has no call for pinned memory; drivers pin a host-allocated buffer while it is mapped.
-class OpenClPinned : public PinnedMemory {
- public:
-  OpenClPinned(const Functions& cl, cl_command_queue queue, Owned<cl_mem> memory, std::size_t size_bytes)
-      : memory_(std::move(memory)),
-        mapping_(cl, queue, memory_.get(), CL_MAP_READ | CL_MAP_WRITE, size_bytes) {}
-  std::span<std::byte> bytes() override { return mapping_.bytes(); }
-  Buffer* device_view() override { return nullptr; }
-
- private:
-  Owned<cl_mem> memory_;
-  Mapping mapping_;
-};
 
 class OpenClSession : public Session {
  public:
@@ -84,8 +32,8 @@ class OpenClSession : public Session {
     Properties properties = query_image_formats(cl_, context_.get(), device_);
     Property& property = properties["CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"];
     try {
-      const auto program = build({"empty", "__kernel void empty(__global int* out) { *out = 0; }", {}});
-      const auto* kernel = static_cast<OpenClKernel*>(program->find_kernel("empty"));
+      empty_program_ = build({"empty", "__kernel void empty(__global int* out) { *out = 0; }", {}});
+      const auto* kernel = static_cast<OpenClKernel*>(empty_program_->find_kernel("empty"));
       std::size_t multiple = 0;
       if (kernel != nullptr && cl_.clGetKernelWorkGroupInfo(
                                    kernel->handle.get(), id_, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
@@ -99,47 +47,37 @@ class OpenClSession : public Session {
   }
 
   std::unique_ptr<Program> build(const ProgramSource& source) override {
-    try {
-      return build_program(cl_, context_.get(), id_, source);
-    } catch (const Failure& failure) {
-      if (failure.status() == Status::compile_error && contains(failure.what(), "atomic_") &&
-          !promises_atomics())
-        throw Failure(Status::unsupported, "the device has no atomic functions");
-      throw;
-    }
+    return build_program(target(), source);
   }
 
-  std::unique_ptr<Buffer> allocate(std::size_t size_bytes) override {
-    return std::make_unique<MemoryObject<Buffer>>(create_buffer(CL_MEM_READ_WRITE, size_bytes));
+  std::unique_ptr<Program> load_binary(const std::string& binary) override {
+    return load_program(target(), binary);
   }
+
+  std::unique_ptr<Buffer> allocate(std::size_t size_bytes) override { return memory().allocate(size_bytes); }
 
   std::unique_ptr<PinnedMemory> allocate_pinned(std::size_t size_bytes) override {
-    return std::make_unique<OpenClPinned>(cl_, queue_.get(), create_buffer(CL_MEM_ALLOC_HOST_PTR, size_bytes),
-                                          size_bytes);
+    return memory().allocate_pinned(size_bytes);
   }
 
   std::unique_ptr<Texture> make_texture(Extent size, const Buffer& texels) override {
-    const cl_image_format format{CL_RGBA, CL_UNSIGNED_INT32};
-    cl_int code = CL_SUCCESS;
-    Owned<cl_mem> image(
-        cl_.clCreateImage2D(context_.get(), CL_MEM_READ_ONLY, &format, size.x, size.y, 0, nullptr, &code),
-        cl_.clReleaseMemObject);
-    if (code == CL_IMAGE_FORMAT_NOT_SUPPORTED)
-      throw Failure(Status::unsupported, "no RGBA images of 32-bit integers");
-    require_memory(code, "clCreateImage2D");
-    const std::size_t origin[] = {0, 0, 0};
-    const std::size_t region[] = {size.x, size.y, 1};
-    require_memory(cl_.clEnqueueCopyBufferToImage(queue_.get(), handle_of(texels), image.get(), 0, origin,
-                                                  region, 0, nullptr, nullptr),
-                   "clEnqueueCopyBufferToImage");
+    std::unique_ptr<Texture> texture = memory().make_texture(size, texels);
     finish();
-    return std::make_unique<MemoryObject<Texture>>(std::move(image));
+    return texture;
+  }
+
+  bool offers(ImageFormat format) override { return memory().offers(format); }
+
+  std::unique_ptr<ColourImage> make_image(Extent size, ImageFormat format, const Buffer& texels) override {
+    std::unique_ptr<ColourImage> image = memory().make_image(size, format, texels);
+    finish();
+    return image;
   }
 
   void write(Buffer& to, std::size_t offset, std::span<const std::byte> from) override {
-    require_memory(cl_.clEnqueueWriteBuffer(queue_.get(), handle_of(to), CL_TRUE, offset, from.size(),
-                                            from.data(), 0, nullptr, nullptr),
-                   "clEnqueueWriteBuffer");
+    require_resources(cl_.clEnqueueWriteBuffer(queue_.get(), handle_of(to), CL_TRUE, offset, from.size(),
+                                               from.data(), 0, nullptr, nullptr),
+                      "clEnqueueWriteBuffer");
     finish();  // a blocking write promises only that `from` may be used again
   }
 
@@ -150,9 +88,9 @@ class OpenClSession : public Session {
   }
 
   void copy(Buffer& buffer, std::size_t to_offset, std::size_t size_bytes) override {
-    cl_mem memory = handle_of(buffer);
+    cl_mem whole = handle_of(buffer);
     require(
-        cl_.clEnqueueCopyBuffer(queue_.get(), memory, memory, 0, to_offset, size_bytes, 0, nullptr, nullptr),
+        cl_.clEnqueueCopyBuffer(queue_.get(), whole, whole, 0, to_offset, size_bytes, 0, nullptr, nullptr),
         "clEnqueueCopyBuffer");
   }
 
@@ -160,11 +98,10 @@ class OpenClSession : public Session {
            const std::function<void(std::span<std::byte>)>& use) override {
     // From 1.2 on, a map for writing need not fetch the old contents first.
     const cl_map_flags write_flag = device_.version >= "1.2" ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_WRITE;
-    use(Mapping(cl_, queue_.get(), handle_of(buffer), access == Access::read ? CL_MAP_READ : write_flag,
-                size_bytes)
-            .bytes());
+    const bool mapped =
+        memory().map(buffer, size_bytes, access == Access::read ? CL_MAP_READ : write_flag, use);
     finish();
-    return true;
+    return mapped;
   }
 
   void launch(Kernel& kernel, Extent groups, Extent group, Arguments arguments) override {
@@ -208,19 +145,8 @@ class OpenClSession : public Session {
   }
 
  private:
-  // The embedded profile of OpenCL 1 may leave them out.
-  bool promises_atomics() const {
-    return text_property(device_.properties, "CL_DEVICE_PROFILE") != "EMBEDDED_PROFILE" ||
-           device_.version >= "2" ||
-           (has_extension(device_, "cl_khr_global_int32_base_atomics") &&
-            has_extension(device_, "cl_khr_local_int32_base_atomics"));
-  }
-
-  // Where memory is being claimed, this code too means that there is none.
-  static void require_memory(cl_int code, const char* call) {
-    if (code == CL_OUT_OF_RESOURCES) throw OutOfMemory(std::string(call) + " gave " + error_name(code));
-    require(code, call);
-  }
+  BuildTarget target() const { return {cl_, context_.get(), id_, device_}; }
+  MemoryContext memory() const { return {cl_, context_.get(), queue_.get()}; }
 
   // CL_OUT_OF_RESOURCES has three meanings: an earlier launch faulted, the group is too large, or memory is.
   void fail_launch(cl_int code, OpenClKernel& kernel, Extent group) {
@@ -233,22 +159,14 @@ class OpenClSession : public Session {
       kernel.limit = group.area() / 2;
       throw GroupRefused(std::string(kCall) + " gave " + error_name(code));
     }
-    require_memory(code, kCall);
-  }
-
-  Owned<cl_mem> create_buffer(cl_mem_flags flags, std::size_t size_bytes) {
-    cl_int code = CL_SUCCESS;
-    Owned<cl_mem> memory(cl_.clCreateBuffer(context_.get(), flags, size_bytes, nullptr, &code),
-                         cl_.clReleaseMemObject);
-    require_memory(code, "clCreateBuffer");
-    return memory;
+    require_resources(code, kCall);
   }
 
   template <class T>
   void set_argument(cl_kernel kernel, cl_uint index, T value) {
     if constexpr (std::is_pointer_v<T>) {
-      cl_mem memory = handle_of(*value);
-      require(cl_.clSetKernelArg(kernel, index, sizeof(cl_mem), static_cast<void*>(&memory)),
+      cl_mem object = handle_of(*value);
+      require(cl_.clSetKernelArg(kernel, index, sizeof(cl_mem), static_cast<void*>(&object)),
               "clSetKernelArg");
     } else {
       require(cl_.clSetKernelArg(kernel, index, sizeof value, &value), "clSetKernelArg");
@@ -274,6 +192,8 @@ class OpenClSession : public Session {
   const Device& device_;
   Owned<cl_context> context_;
   Owned<cl_command_queue> queue_;
+  // Kept, so that a driver that crashes on releasing a program still gives its late properties.
+  std::unique_ptr<Program> empty_program_;
   bool recording_ = false;
   std::vector<Owned<cl_event>> events_;
 };

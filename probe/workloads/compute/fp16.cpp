@@ -1,6 +1,7 @@
 // fp16: the peak rate of half-precision multiply-adds, tried on a GPU even where the driver does not list it.
 #include <bit>
 
+#include "probe/backends/phase.hpp"
 #include "probe/measure/measure.hpp"
 #include "probe/workloads/compute/chains.hpp"
 #include "probe/workloads/plans.hpp"
@@ -32,6 +33,7 @@ Plan plan_fp16(Workbench& bench) {
   // A CPU's compiler would emulate it in floats.
   if (bench.limits().is_cpu || bench.limits().api == Api::cuda) throw Failure(absent);
   try {
+    const PhaseScope unpromised(Phase::trial);
     Plan plan = half_plan(bench);
     const Problem trial = plan.load(plan.check_amount);
     for (const Variant& variant : plan.variants) check(bench, trial, variant);

@@ -6,9 +6,11 @@
 namespace gpucensus {
 namespace {
 
+constexpr std::string_view kPinned = "pinned";
 constexpr std::string_view kPageable = "pageable";
 constexpr std::string_view kMapped = "mapped";
 constexpr std::size_t kLargestBytes = std::size_t{64} << 20;
+constexpr std::size_t kSmallestFloats = 16 * kBlockFloats;
 
 // One device array and its counterparts on the host. `access` is the host's to the device array.
 class Transfer {
@@ -41,10 +43,12 @@ class Transfer {
     }
     // OpenCL maps the device's memory to the host; CUDA maps the host's to the device, for a kernel to copy.
     if (variant.kernel == nullptr) {
-      session.map(*device_.buffer(), host.size(), access_, [&](std::span<std::byte> mapped) {
-        access_ == Access::write ? std::ranges::copy(host, mapped.begin())
-                                 : std::ranges::copy(mapped, host.begin());
-      });
+      const bool maps =
+          session.map(*device_.buffer(), host.size(), access_, [&](std::span<std::byte> mapped) {
+            access_ == Access::write ? std::ranges::copy(host, mapped.begin())
+                                     : std::ranges::copy(mapped, host.begin());
+          });
+      if (!maps) throw OutOfMemory("the driver refused a mapping that it had granted before");
       return;
     }
     Buffer* from = pinned_.device_view();
@@ -100,15 +104,38 @@ bool maps_in_place(Workbench& bench, std::size_t count, Access access, double gi
   return !maps || 5 * least.count() < static_cast<double>(array.size_bytes()) / (1e9 * gigabytes_per_second);
 }
 
+// The kinds of host memory that the driver grants for an array of that many floats. Pageable is always one.
+std::vector<Variant> granted_variants(Workbench& bench, std::size_t count, Access access) {
+  const DeviceArray<float> array(bench, count);
+  PinnedMemory& pinned = bench.pinned(array.size_bytes());
+  std::vector<Variant> variants;
+  if (pinned.is_pinned()) variants.push_back({std::string(kPinned)});
+  variants.push_back({std::string(kPageable)});
+  if (pinned.device_view() != nullptr) {
+    variants.push_back(variants_of(bench, "copy").front());
+    variants.back().form = kMapped;
+  } else if (bench.session().map(*array.buffer(), array.size_bytes(), access, [](auto) {})) {
+    variants.push_back({std::string(kMapped)});
+  }
+  for (Variant& variant : variants) variant.metric = variant.form;
+  return variants;
+}
+
 Plan transfer_plan(Workbench& bench, Access access) {
-  Variant mapped = bench.limits().api == Api::cuda ? variants_of(bench, "copy").front() : Variant();
-  mapped.form = kMapped;
-  Plan plan{.variants = {{"pinned"}, {std::string(kPageable)}, mapped},
-            .check_amount = 5 * kBlockFloats,
-            .host_timed = true};
-  for (Variant& variant : plan.variants) variant.metric = variant.form;
   const std::size_t largest = std::min(kLargestBytes, bench.array_budget_bytes()) / sizeof(float);
-  plan.sizing = {.smallest = 16 * kBlockFloats, .largest = largest, .uncached = largest};
+  Plan plan{.check_amount = 5 * kBlockFloats,
+            .sizing = {.smallest = kSmallestFloats, .largest = largest, .uncached = largest},
+            .host_timed = true};
+  // A driver may map small arrays and refuse large ones, so it is asked about the largest that fits.
+  for (std::size_t count = largest; plan.variants.empty(); count /= 2) {
+    try {
+      plan.variants = granted_variants(bench, count, access);
+    } catch (const OutOfMemory&) {
+      if (count <= kSmallestFloats) throw;
+    }
+  }
+  const bool maps = plan.variants.back().form == kMapped;
+  if (!maps) plan.note = "the driver refuses to map memory";
   plan.load = [&bench, access](std::size_t count) {
     const auto transfer = std::make_shared<Transfer>(bench, count, access);
     return Problem{.work = static_cast<double>(count * sizeof(float)),
@@ -117,8 +144,8 @@ Plan transfer_plan(Workbench& bench, Access access) {
                    .verify = std::bind_front(&Transfer::verify, transfer),
                    .reset = std::bind_front(&Transfer::poison, transfer)};
   };
-  plan.annotate = [&bench, access](const Variant&, std::size_t count, Result& result) {
-    if (maps_in_place(bench, count, access, *result.value)) {
+  plan.annotate = [&bench, access, maps](const Variant&, std::size_t count, Result& result) {
+    if (maps && maps_in_place(bench, count, access, *result.value)) {
       add_detail(result, "zero-copy: mapping moves no data here, so the figure is that of a copy in memory");
     }
   };

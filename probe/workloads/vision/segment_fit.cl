@@ -18,8 +18,11 @@ INLINE void fit(PARAMETERS) {
   points += first;
   lines += 5 * (first / FEWEST_POINTS + segment);
 
+  // A line's mean starts at its first point. Reaching that from zero would need 1 / 1 to be exact, which
+  // OpenCL does not promise.
+  const uint start = length == 0 ? 0 : points[0];
   uint count = 0;
-  float n = 0, mean_x = 0, mean_y = 0, xx = 0, xy = 0, yy = 0;
+  float n = 0, mean_x = (float)(start & 0xFFFF), mean_y = (float)(start >> 16), xx = 0, xy = 0, yy = 0;
   for (uint i = 0; i < length + 1 && length != 0; ++i) {
     const uint point = points[min(i, length - 1)];
     const float x = (float)(point & 0xFFFF), y = (float)(point >> 16);
@@ -35,7 +38,9 @@ INLINE void fit(PARAMETERS) {
       line[2] = along_x;
       line[3] = along_y;
       line[4] = (float)i;
-      n = mean_x = mean_y = xx = xy = yy = 0;
+      n = xx = xy = yy = 0;
+      mean_x = x;
+      mean_y = y;
     }
     n += 1;
     const float dx = x - mean_x, dy = y - mean_y, share = 1 / n;
