@@ -1,7 +1,7 @@
 # Shortens the build of every target, since most of a small file's time goes to the standard library's headers.
 option(GPUCENSUS_BATCH "Compile each folder as one unit: quickest from clean, but an edit recompiles its folder" ON)
 
-# Without this, ccache passes over whatever uses a precompiled header.
+# Without this, ccache does not cache any file that uses a precompiled header.
 if(CMAKE_CXX_COMPILER_LAUNCHER MATCHES "ccache$")
   list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros)
 endif()

@@ -1,5 +1,5 @@
 # gpucensus_embed(TARGET FUNCTION FILE...) puts files into a binary. It defines
-# `std::span<const EmbeddedFile> gpucensus::FUNCTION()`, where each file goes by its last path component.
+# `std::span<const EmbeddedFile> gpucensus::FUNCTION()`, where each file is named without its folder.
 function(gpucensus_embed target function)
   set(blobs "")
   set(rows "")

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # The Debian and Ubuntu packages that scripts/setup installs, by purpose.
-# A name that ends in "?" is passed over where the distribution lacks it: CMake then fetches that
+# A name that ends in "?" is skipped where the distribution lacks it: CMake then fetches that
 # library, or the tests that need it skip.
 
 # shellcheck disable=SC2034

@@ -1,4 +1,4 @@
-# Android, by the NDK that the environment or an SDK holds.
+# Android, with the NDK that an environment variable names or that an SDK contains.
 file(GLOB installed $ENV{ANDROID_HOME}/ndk/* $ENV{HOME}/Android/Sdk/ndk/*)
 list(SORT installed COMPARE NATURAL ORDER DESCENDING)
 foreach(ndk IN ITEMS $ENV{ANDROID_NDK_HOME} $ENV{ANDROID_NDK_ROOT} ${installed})

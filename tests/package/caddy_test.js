@@ -27,7 +27,7 @@ async function freePort() {
   return port;
 }
 
-// Gives the process once its log, which it collects, matches.
+// Starts a process, collects its log, and returns once the log matches.
 async function start(program, args, ready) {
   const child = spawn(program, args, { cwd: home, env: { HOME: home } });
   started.push(child);
@@ -70,7 +70,7 @@ async function visit(path, { from = "127.0.0.2", body, headers } = {}) {
   return { status: answer.statusCode, headers: answer.headers, body: await buffer(answer) };
 }
 
-// The certificate reaches Caddy's cache a moment after its log has it.
+// The certificate reaches Caddy's cache a moment after the log announces it.
 for (let tries = 0; tries < 100 && !(await visit("/healthz").catch(() => null)); ++tries) await setTimeout(50);
 
 const dump = readFileSync(source("tests/schema/samples/clinfo.txt"));
