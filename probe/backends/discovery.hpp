@@ -8,7 +8,7 @@
 
 namespace gpucensus {
 
-// Where several turn out to be the same driver, the earlier one is meant to be kept.
+// If several turn out to be the same driver, the caller should keep the first.
 std::vector<Driver> find_drivers(const Root& root = {});
 
 // The GPU device nodes of that API which exist, but which this user may not open.

@@ -17,7 +17,7 @@ class ProgressBoard {
 
   bool rewrites() const { return rewrites_; }
 
-  // From any thread.
+  // Any thread may call this.
   void show(std::size_t line, std::string_view text) const;
 
  private:

@@ -11,7 +11,7 @@
 namespace gpucensus {
 namespace {
 
-// Whether other programs will find the driver as the probe did.
+// Says whether other programs will find the driver as the probe did.
 std::string reach_line(const Device& device, const Palette& palette) {
   if (device.app_loadable == true) return palette("An ordinary app can load " + device.library + '.') + '\n';
   if (device.app_loadable == false) {

@@ -1,4 +1,4 @@
-// Submitting as commands do it: with messages, and with a way to send the report later if it fails.
+// Submits a report for a command, and leaves the user a way to send it later if that fails.
 #pragma once
 
 #include <optional>
@@ -14,11 +14,11 @@ namespace gpucensus {
 Option registry_option(std::string name, std::string help, std::optional<RegistryClient>& client,
                        Count count = Count::optional);
 
-// Tells the command that submits these files.
+// Prints the command that submits these files.
 void print_resubmit_command(const std::vector<std::string>& files, const RegistryClient& client);
 
 // Submits a report that is in `file`, or else saves it first and removes that copy once it is accepted.
-// Gives nothing after telling why it failed and how to send it later.
+// On failure it prints the cause and how to send the report later, and returns nothing.
 std::optional<Receipt> submit_or_keep(const Report& report, const RegistryClient& client,
                                       const std::optional<std::string>& file);
 

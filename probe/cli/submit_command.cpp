@@ -15,7 +15,7 @@ void print_receipt(const Receipt& receipt) {
   print(receipt.url + '\n');
 }
 
-// A bad file does not hold up the others. A registry that takes none ends the attempt.
+// A bad file does not hold up the others, but a fault of the registry ends the attempt.
 int submit_files(const std::vector<std::string>& files, const RegistryClient& client) {
   int code = 0;
   for (auto file = files.begin(); file != files.end(); ++file) {

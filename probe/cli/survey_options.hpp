@@ -9,7 +9,7 @@ namespace gpucensus {
 // --api, --device and --timeout.
 std::vector<Option> device_options(SurveyOptions& options);
 
-// Those, with --only, --size and --sustain. The list of workloads starts out as all of them.
+// The device options, and --only, --size and --sustain. Without --only, every workload is chosen.
 std::vector<Option> survey_options(SurveyOptions& options);
 
 // Workloads and groups by name, comma-separated, in the order of the list. Throws UsageError.

@@ -43,10 +43,10 @@ using Row = std::vector<Cell>;
 std::string format_table(const std::vector<Row>& rows, const Palette& palette,
                          std::string_view indent = "  ");
 
-// A result, to standard output. Throws if it cannot be written.
+// Writes a command's result to standard output. Throws if it cannot be written.
 void print(std::string_view text);
 
-// A message, to standard error. It may have several lines.
+// Writes an error or a notice to standard error. It may have several lines.
 void print_error(std::string_view message);
 
 }  // namespace gpucensus

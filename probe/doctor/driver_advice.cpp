@@ -212,6 +212,11 @@ Advice advise_on_trial(const Device& device, const Failure& failure) {
   if (failure.obstacle() != Obstacle::none) return advise_on_obstacle(failure.obstacle());
   if (!is_failure(failure.status()))
     return {fmt::format("{} was not tried: {}.", device.name, failure.what())};
+  if (failure.status() == Status::timeout) {
+    return {device.name +
+            " gave no answer in time. If that recurs on an idle machine with the default --timeout, update "
+            "its driver."};
+  }
   return {device.name + " does not run a simple kernel. Update its driver; what that prints may say why.",
           debug_command(std::string("--only ") + kTrialWorkload)};
 }

@@ -51,7 +51,7 @@ std::optional<double> Thermometer::read() const {
 std::optional<bool> is_on_battery(const Root& root) {
   std::optional<bool> on_battery;
   for (const std::string& supply : root.list("/sys/class/power_supply")) {
-    if (root.read(supply + "/scope") == "Device") continue;  // a mouse's, say
+    if (root.read(supply + "/scope") == "Device") continue;  // such as a mouse's battery
     if (root.read(supply + "/type") != "Battery") {
       if (root.read(supply + "/online") == "1") return false;
     } else if (const std::string status = root.read(supply + "/status");

@@ -1,4 +1,4 @@
-// What bears on a host's speed at the moment: heat and power.
+// The host's temperature and power source, which affect its speed.
 #pragma once
 
 #include <optional>
@@ -9,7 +9,7 @@
 
 namespace gpucensus {
 
-// Follows the GPU's sensors if one can be read, else the processor's, else the battery's.
+// Reads the GPU's sensors if there are any, and otherwise the processor's or the battery's.
 class Thermometer {
  public:
   explicit Thermometer(Root root = {});

@@ -85,7 +85,7 @@ void read_android(const Root& root, Host& host) {
   host.launched_by = android_launcher();
 }
 
-// `compatible` runs from the board to its chip, each as "vendor,name".
+// `compatible` lists the board first and its chip last, each as "vendor,name".
 bool read_device_tree(const Root& root, Host& host) {
   const std::string tree =
       root.has("/proc/device-tree") ? "/proc/device-tree" : "/sys/firmware/devicetree/base";

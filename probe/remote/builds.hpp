@@ -6,7 +6,7 @@
 
 namespace gpucensus {
 
-// By `uname -m`, and the word size of the programs, which may be less than the kernel's.
+// Names the target from `uname -m` and the word size of the programs, which may be less than the kernel's.
 std::string linux_target(std::string_view machine, bool is_32_bit);
 
 // The path of the probe for a target. Throws std::runtime_error, saying how to build it.

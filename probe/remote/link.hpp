@@ -26,7 +26,7 @@ class Link {
   // The local command that runs a script in that machine's POSIX shell.
   virtual std::vector<std::string> shell(const std::string& script) const = 0;
 
-  // Why such a command failed, if the link is to blame.
+  // Says why such a command failed if the link is the cause, and is otherwise empty.
   virtual std::string fault(const Finished& finished) const = 0;
 
  protected:

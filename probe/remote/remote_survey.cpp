@@ -18,7 +18,8 @@ namespace {
 
 // If the link breaks, the probe dies at its next line of progress. The shell traps the signals and cleans up.
 std::string survey_script(const std::string& folder, const std::vector<std::string>& arguments) {
-  std::string probe = "echo $$ >pid && exec ./gpucensus run --json";
+  // With TMPDIR set, a temporary kernel cache is removed with the folder.
+  std::string probe = "echo $$ >pid && export TMPDIR=\"$PWD\" && exec ./gpucensus run --json";
   for (const std::string& argument : arguments) probe += ' ' + shell_word(argument);
   return fmt::format("trap : HUP INT TERM PIPE; cd {0} && sh -c {1}; code=$?; cd /; rm -rf {0}; exit $code",
                      shell_word(folder), shell_word(probe));

@@ -14,7 +14,7 @@
 namespace gpucensus {
 namespace {
 
-// A login script may print too, so an answer is what follows this.
+// A login script may print too, so our commands print this mark before their answer.
 constexpr std::string_view kAnswerMark = "gpucensus-answer";
 
 std::string_view marked_answer(std::string_view output) {
@@ -31,7 +31,8 @@ class SshLink : public Link {
     if (mkdtemp(sockets_.data()) == nullptr) {
       throw std::system_error(errno, std::generic_category(), "cannot make " + sockets_);
     }
-    // Of two settings ssh takes the first. A socket's path has little room, and ssh adds 17 characters.
+    // ssh uses the first value given for a setting. A socket's path must be short, and ssh adds 17
+    // characters.
     constexpr std::size_t kLongestFolder = 80;
     if (sockets_.size() <= kLongestFolder) add_option("ControlPath=\"" + sockets_ + "/ssh\"");
     for (const std::string& option : options) add_option(option);

@@ -25,13 +25,14 @@ struct HttpReply {
 // No reply came.
 class NetworkError : public std::runtime_error {
  public:
-  NetworkError(const std::string& cause, bool may_pass) : std::runtime_error(cause), may_pass_(may_pass) {}
+  NetworkError(const std::string& cause, bool is_temporary)
+      : std::runtime_error(cause), is_temporary_(is_temporary) {}
 
   // Whether the same request could work in a moment.
-  bool may_pass() const { return may_pass_; }
+  bool is_temporary() const { return is_temporary_; }
 
  private:
-  bool may_pass_;
+  bool is_temporary_;
 };
 
 // Verifies certificates, follows no redirect, and bounds the time and the size of the reply.

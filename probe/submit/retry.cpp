@@ -11,7 +11,7 @@ namespace {
 using std::chrono::milliseconds;
 using std::chrono::seconds;
 
-bool may_pass(int status) {
+bool is_temporary(int status) {
   return status == 408 || status == 429 || status == 500 || (status >= 502 && status <= 504) || status == 507;
 }
 
@@ -34,10 +34,10 @@ HttpReply with_retries(const std::function<HttpReply()>& send, const Wait& wait)
     try {
       HttpReply reply = send();
       const seconds asked = asked_wait(reply.retry_after);
-      if (!may_pass(reply.status) || attempt == kMaxAttempts || asked > kLongestWait) return reply;
+      if (!is_temporary(reply.status) || attempt == kMaxAttempts || asked > kLongestWait) return reply;
       wait("it answered " + std::to_string(reply.status), std::max<milliseconds>(asked, backoff));
     } catch (const NetworkError& error) {
-      if (!error.may_pass() || attempt == kMaxAttempts) throw;
+      if (!error.is_temporary() || attempt == kMaxAttempts) throw;
       wait(error.what(), backoff);
     }
   }

@@ -1,4 +1,4 @@
-// Turns whatever happens to a worker into a result.
+// Asks for one workload after another, and gives up on a driver that keeps hanging.
 #include "probe/supervisor/device_run.hpp"
 
 #include <fmt/core.h>

@@ -12,7 +12,7 @@
 namespace gpucensus {
 namespace {
 
-// Identical cards are listed by one driver, so two drivers with the same list are one driver found twice.
+// Two libraries with the same list of devices are one driver found twice. Identical cards share one list.
 bool same_devices(const DriverListing& one, const DriverListing& other) {
   const auto identity = [](const Device& device) {
     return std::tuple(device.api, device.name, device.driver,

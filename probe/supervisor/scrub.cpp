@@ -66,7 +66,7 @@ std::size_t ip_address(std::string_view rest) {
 
 constexpr std::string_view kAround = " \t\r\n\"'`()<>[]=:,;";
 
-// The first word. In a path, spaces belong to a folder's name if a slash follows them before any dot.
+// Returns the first word. A space in a path is part of a folder's name if a slash follows it before any dot.
 std::string first_word(std::string_view text) {
   std::size_t end = std::min(text.find_first_of(kAround), text.size());
   while ((text.starts_with('/') || text.starts_with("~/")) && text.substr(end).starts_with(' ')) {

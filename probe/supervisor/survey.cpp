@@ -31,7 +31,7 @@ void complete_properties(std::vector<FoundDevice>& devices, Seconds timeout) {
 void run_devices(std::vector<FoundDevice>& devices, const SurveyOptions& options, const Progress& progress) {
   for (FoundDevice& found : devices) {
     for (const FoundDevice& other : devices) {
-      // A driver that has had its turn holds on to memory, and a small device can spare none.
+      // Idle workers hold memory. Stop those that are finished, and on a small device all the others too.
       if (other.worker != found.worker && (&other < &found || is_small(found.device)))
         other.worker->stop_worker();
     }

@@ -1,4 +1,4 @@
-// One workload kept running, to see how far the device slows as it heats.
+// Keeps one workload running, to see how far the device slows as it heats.
 #pragma once
 
 #include "probe/measure/measure.hpp"

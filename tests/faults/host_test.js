@@ -231,10 +231,11 @@ it("a device that stops computing under a sustained load is wrong, and has no cu
   assert.match(device.results[0].detail, /of sustained load/);
 });
 
-it("--sustain adds fp32 to latencies alone, and says so where no rate passed", async (t) => {
+it("--sustain adds fp32 to latencies or checks alone, and says so where no rate passed", async (t) => {
   const machine = rig(t);
   const device = await machine.survey({}, "launch", "--sustain=0.1");
   assert.deepEqual([statuses(device), device.sustained.workload], [{ fp32: "ok", launch: "ok" }, "fp32"]);
+  assert.deepEqual(statuses(await machine.survey({}, "half_storage", "--sustain=0.1")), { fp32: "ok", half_storage: "ok" });
   machine.drive({ work: "none" });
   assert.match((await machine.run(["--api=opencl", "--only=copy", "--sustain=0.1"])).err, /--sustain gave no curve/);
 });

@@ -65,6 +65,18 @@ describe("a failing driver", { concurrency: 4 }, () => {
     });
   }
 
+  it("that crashes on releasing programs fails that check, and not the next device", async (t) => {
+    const machine = rig(t);
+    machine.drive({ release: "crash", pocl_devices: "basic basic" });
+    const { devices } = await machine.report("run", "--api=opencl", "--only=launch");
+    assert.deepEqual(devices.map(statuses), [{ launch: "ok" }, { launch: "ok" }]);
+    assert.ok(devices[1].properties.CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE > 0);
+    assert.equal(machine.reached("release").length, 1);
+    const [{ status, detail }] = (await machine.survey({ release: "crash" }, "program_binary")).results;
+    assert.equal(status, "crashed");
+    assert.match(detail, /^while releasing a program, /);
+  });
+
   it("that is the only one makes the runtime `failed`", async (t) => {
     const machine = rig(t);
     machine.drive({ list: "crash" });

@@ -186,6 +186,7 @@ describe("adb", { concurrency: 2 }, () => {
 
   it("explains a phone that is unplugged on the way, which cleans up by itself", async (t) => {
     const { machine, remote, leftovers } = desk(t, { A: "device" }, { launch: "hang" });
+    machine.env.POCL_CACHE_DIR = "/proc/none"; // like a phone's shell, it has to make a temporary cache
     const { ended } = machine.launch([...remote, "--only=launch"]);
     await until(() => machine.reached("hanging").length, "it is at work");
     rmSync(machine.path("phones/A/state"));

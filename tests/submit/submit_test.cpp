@@ -58,14 +58,14 @@ TEST_CASE("only a passing failure is retried, a bounded number of times") {
   CHECK(waits_for({503}) == Waits{250, 500, 1000, 2000});
   for (const int status : {201, 301, 400, 401, 409, 501}) CHECK(waits_for({status}).empty());
 
-  for (const bool may_pass : {true, false}) {
+  for (const bool is_temporary : {true, false}) {
     int attempts = 0;
     const auto send = [&]() -> HttpReply {
       ++attempts;
-      throw NetworkError("no reply", may_pass);
+      throw NetworkError("no reply", is_temporary);
     };
     CHECK_THROWS_AS(with_retries(send, [](auto, auto) {}), NetworkError);
-    CHECK(attempts == (may_pass ? kMaxAttempts : 1));
+    CHECK(attempts == (is_temporary ? kMaxAttempts : 1));
   }
 }
 

@@ -34,7 +34,7 @@ struct Nvrtc {
     bind_required(lookup, "nvrtcCompileProgram", compile);
     bind_required(lookup, "nvrtcGetProgramLogSize", log.size);
     bind_required(lookup, "nvrtcGetProgramLog", log.fill);
-    // From 11.1 on it gives machine code, which also loads on a driver older than the Toolkit.
+    // From 11.1 on NVRTC gives machine code, which also loads on a driver older than the Toolkit.
     gives_machine_code = lookup("nvrtcGetCUBIN") != nullptr;
     bind_required(lookup, gives_machine_code ? "nvrtcGetCUBINSize" : "nvrtcGetPTXSize", image.size);
     bind_required(lookup, gives_machine_code ? "nvrtcGetCUBIN" : "nvrtcGetPTX", image.fill);

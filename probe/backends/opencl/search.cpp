@@ -47,7 +47,7 @@ std::vector<Driver> registered_drivers(const Root& root) {
   return drivers;
 }
 
-// Loading a driver twice at once would only slow both. An entry with a stale path does not count.
+// A registered library need not be guessed as well. An .icd file that names a missing path does not count.
 bool is_registered(const std::string& name, const std::vector<Driver>& registered) {
   return std::ranges::any_of(registered, [&](const Driver& driver) {
     const std::string& library = driver.places[0].name;
