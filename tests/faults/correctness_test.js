@@ -95,6 +95,18 @@ it("a sound driver passes every check, with a build time and no figure", async (
   );
 });
 
+it("an OpenCL 1.1 embedded device that refuses groups above 12 only at their launch passes too", async (t) => {
+  const faults = {
+    ...EMBEDDED,
+    embedded: 1,
+    [query.version]: "OpenCL 1.1",
+    [query.extensions]: "cl_khr_global_int32_base_atomics cl_khr_local_int32_base_atomics",
+    launch_group: 12,
+  };
+  for (const { workload, status, detail } of await resultsOn(t, faults, "correctness"))
+    assert.equal(status, workload === "subgroups" ? "unsupported" : "ok", `${workload}: ${detail}`);
+});
+
 it("native functions that are far off and flushed denormals are metrics, and no failure", async (t) => {
   const flushing = { replace: "APPLY(x * y)  //", with: "APPLY(0)  //" };
   const [{ status, metrics }] = await resultsOn(t, { ...redefine("native_exp(x)", "NAN"), ...flushing }, "math_accuracy");
