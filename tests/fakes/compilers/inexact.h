@@ -59,14 +59,27 @@ FUNCTIONS() FUNCTIONS(2) FUNCTIONS(4) FUNCTIONS(8) FUNCTIONS(16)
 #define atan2 inexact_atan2
 #define pow inexact_pow
 
-// The error changes sides with the last bit of the result, so that it cannot cancel out of a ratio.
-#define ROUGH(n)                                                      \
-  static float##n __attribute__((overloadable)) rough(float##n x) {   \
-    return x * (0.75f + 0.5f * convert_float##n(as_uint##n(x) & 1u)); \
+// These errors change sides with the last bit of the result, so that they cannot cancel out of a ratio.
+// A half_ function may be 8192 ulp off.
+#define ROUGH(n)                                                                                      \
+  static float##n __attribute__((overloadable)) rough(float##n x) {                                   \
+    return x * (0.75f + 0.5f * convert_float##n(as_uint##n(x) & 1u));                                 \
+  }                                                                                                   \
+  static float##n __attribute__((overloadable)) ten_bits(float##n x) {                                \
+    return fabs(x) < 1e-30f ? x : as_float##n(as_uint##n(x) + 16000u * (as_uint##n(x) & 1u) - 8000u); \
   }
     // clang-format off
 ROUGH() ROUGH(2) ROUGH(4) ROUGH(8) ROUGH(16)
 // clang-format on
+
+#define half_divide(x, y) ten_bits((x) / (y))
+#define half_recip(x) ten_bits(1 / (x))
+#define half_sqrt(x) ten_bits(sqrt(x))
+#define half_rsqrt(x) ten_bits(rsqrt(x))
+#define half_exp(x) ten_bits(exp(x))
+#define half_exp2(x) ten_bits(exp2(x))
+#define half_log(x) ten_bits(log(x))
+#define half_log2(x) ten_bits(log2(x))
 
 #define native_divide(x, y) rough((x) / (y))
 #define native_recip(x) rough(1 / (x))
