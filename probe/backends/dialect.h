@@ -10,6 +10,25 @@
 // Lane `index` of a vector variable.
 #define LANE(type, vector, index) (((type*)&(vector))[index])
 
+// Stores a vector that will not be read again soon. Where it fills a cache line, a CPU then need not fetch
+// the line first.
+#define STREAM(lanes, to, value) (*(to) = (value))
+#if IS_CPU && TUNED && defined(__has_builtin)
+#if __has_builtin(__builtin_nontemporal_store)
+#undef STREAM
+#define STREAM(lanes, to, value)            \
+  if (lanes == 16)                          \
+    __builtin_nontemporal_store(value, to); \
+  else                                      \
+    *(to) = (value)
+#endif
+#endif
+
+// An #if may leave a tuned program with no shape, and Mesa refuses a program without a kernel.
+#if TUNED
+KERNEL void unused(OUT(uint) out) { *out = 0; }
+#endif
+
 #define BYTE(word, index) (((word) >> (8 * (index))) & 255u)
 
 // Four of the eight bytes of `low` and `high`, each chosen by one hexadecimal digit of `choice`.
@@ -22,6 +41,23 @@ INLINE uint permute(uint low, uint high, uint choice) {
 #endif
   return word;
 }
+
+// Quick arithmetic that is good to three digits. OpenCL's native_ functions would promise no accuracy at all.
+#if NVIDIA_ARCH
+INLINE float nvidia_exp2(float power) {
+  asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(power));
+  return power;
+}
+INLINE float nvidia_divide(float a, float b) {
+  asm("div.approx.ftz.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  return a;
+}
+#define fast_exp2 nvidia_exp2
+#define fast_divide nvidia_divide
+#else
+#define fast_exp2 half_exp2
+#define fast_divide half_divide
+#endif
 
 // The lesser and the greater in each 16-bit half of a word.
 #if NVIDIA_ARCH >= 900
@@ -71,8 +107,8 @@ INLINE uint dot_bytes(uint a, uint b, uint sum) {
 #endif
 }
 
-// For work that only vectorises across problems: one word of each of WORD_LANES of them.
-#if IS_CPU
+// For work that vectorises only across problems. `Words` holds one word from each of WORD_LANES problems.
+#if IS_CPU && TUNED
 #define WORD_LANES 16
 typedef uint16 Words;
 #else

@@ -50,6 +50,7 @@ void read_opencl(const Device& device, Limits& limits) {
   const auto number = [&](std::string_view name) {
     return number_property(device.properties, name).value_or(0);
   };
+  limits.emulates_gpu = limits.is_cpu && number("CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR") == 1;
   limits.shares_host_memory = limits.is_cpu || number("CL_DEVICE_HOST_UNIFIED_MEMORY") != 0;
   const auto items =
       static_cast<std::size_t>(std::max<std::uint64_t>(number("CL_DEVICE_MAX_WORK_GROUP_SIZE"), 1));

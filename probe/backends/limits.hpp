@@ -12,6 +12,7 @@ namespace gpucensus {
 struct Limits {
   Api api = Api::opencl;
   bool is_cpu = false;
+  bool emulates_gpu = false;  // a CPU whose driver runs one item in each vector lane, as a GPU does
   bool shares_host_memory = false;
   std::size_t compute_units = 1;
   Extent group;  // the most items along each side
@@ -31,6 +32,8 @@ struct Limits {
   std::optional<double> fp16_flops;
   std::optional<double> fp64_flops;
   std::optional<double> memory_bytes_per_second;
+
+  bool takes_cpu_shapes() const { return is_cpu && !emulates_gpu; }
 };
 
 Limits limits_of(const Device& device);

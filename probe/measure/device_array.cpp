@@ -46,9 +46,6 @@ void DeviceBytes::fill_bytes(std::span<const std::byte> period) const {
   }
 }
 
-void DeviceBytes::poison() const {
-  constexpr std::byte kPoison[] = {std::byte{0xA5}};
-  fill_bytes(kPoison);
-}
+void DeviceBytes::poison() const { fill_bytes({&kPoison, 1}); }
 
 }  // namespace gpucensus

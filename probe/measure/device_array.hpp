@@ -11,6 +11,9 @@
 
 namespace gpucensus {
 
+// Outputs are filled with this before a launch, so that a launch that skips work is found out.
+inline constexpr std::byte kPoison{0xA5};
+
 // A stretch of elements.
 struct Run {
   std::size_t first;

@@ -19,6 +19,15 @@ void append_file(std::span<const EmbeddedFile> files, const std::string& name, s
   }
 }
 
+// Reads the two numbers that follow `start`, with one character between them.
+std::optional<Extent> shape_after(std::string_view start, const std::string& line) {
+  if (!line.starts_with(start)) return std::nullopt;
+  std::istringstream numbers(line.substr(start.size()));
+  Extent shape;
+  char separator = 0;
+  return numbers >> shape.x >> separator >> shape.y ? std::optional(shape) : std::nullopt;
+}
+
 }  // namespace
 
 std::string assemble_source(std::span<const EmbeddedFile> files, Api api, std::string_view name) {
@@ -29,16 +38,26 @@ std::string assemble_source(std::span<const EmbeddedFile> files, Api api, std::s
 }
 
 std::vector<Extent> declared_shapes(std::string_view source) {
-  constexpr std::string_view kStart = "\nSHAPE(";
   std::vector<Extent> shapes;
-  for (std::size_t at = source.find(kStart); at != std::string_view::npos; at = source.find(kStart, at + 1)) {
-    std::istringstream numbers{std::string(source.substr(at + kStart.size(), source.find(')', at) - at))};
-    Extent shape;
-    char comma = 0;
-    if (numbers >> shape.x >> comma >> shape.y && std::ranges::count(shapes, shape) == 0)
-      shapes.push_back(shape);
+  std::istringstream lines{std::string(source)};
+  for (std::string line; std::getline(lines, line);) {
+    for (const std::string_view start : {"SHAPE(", "KERNEL void shape_"}) {
+      const std::optional<Extent> shape = shape_after(start, line);
+      if (shape && std::ranges::count(shapes, *shape) == 0) shapes.push_back(*shape);
+    }
   }
   return shapes;
+}
+
+std::string with_shapes(const std::string& source, std::span<const Extent> shapes) {
+  std::string kept;
+  std::istringstream lines(source);
+  for (std::string line; std::getline(lines, line);) {
+    const std::optional<Extent> shape = shape_after("SHAPE(", line);
+    if (!shape || std::ranges::count(shapes, *shape) != 0) kept.append(line);
+    kept.push_back('\n');
+  }
+  return kept;
 }
 
 }  // namespace gpucensus

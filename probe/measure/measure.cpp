@@ -5,9 +5,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <thread>
+#include <utility>
 
 #include "probe/backends/driver_text.hpp"
-#include "probe/measure/search.hpp"
+#include "probe/measure/contention.hpp"
+#include "probe/measure/job.hpp"
 #include "schema/text.hpp"
 
 namespace gpucensus {
@@ -18,77 +21,12 @@ using namespace std::chrono_literals;
 constexpr Seconds kMainBudget = 80ms;
 constexpr Seconds kSideBudget = 5ms;
 
-// A first idea of one step's time, from the host's timer. Repeats a short step, so that the round trip
-// does not pass for work.
-Seconds rough_time(Workbench& bench, const std::function<void()>& step) {
-  const Seconds once = bench.time(1, step).host;
-  const int repeats = repeats_to_fill(batch_length(bench.round_trip()) / 3, once);
-  return repeats == 1 ? once : bench.time(repeats, step).host / repeats;
-}
-
-Estimate time_step(Workbench& bench, const std::function<void()>& step, Seconds budget, bool host_timed) {
-  return sample([&](int repeats) { return bench.time(repeats, step); },
-                {rough_time(bench, step), bench.round_trip(), budget, host_timed});
-}
-
-// Uploads from, and downloads to, pinned memory, as a program that cares for its frame time would.
-Seconds time_with_transfers(Workbench& bench, const Problem& job, const Variant& variant) {
-  std::size_t total = 0;
-  for (const auto* arrays : {&job.inputs, &job.outputs}) {
-    for (const DeviceBytes& array : *arrays) total += array.size_bytes();
-  }
-  const std::span<std::byte> host = bench.pinned(total).bytes();
-  Session& session = bench.session();
-  const auto transfer = [&](const std::vector<DeviceBytes>& arrays, std::size_t offset, Access access) {
-    for (const DeviceBytes& array : arrays) {
-      const std::span<std::byte> part = host.subspan(offset, array.size_bytes());
-      access == Access::write ? session.write(*array.buffer(), 0, part)
-                              : session.read(*array.buffer(), 0, part);
-      offset += part.size();
-    }
-    return offset;
-  };
-  transfer(job.inputs, 0, Access::read);
-  const auto step = [&] {
-    const std::size_t end = transfer(job.inputs, 0, Access::write);
-    job.launch(variant);
-    transfer(job.outputs, end, Access::read);
-  };
-  return time_step(bench, step, kSideBudget, true).time;
-}
-
-void add_job_figures(Workbench& bench, const Plan& plan, const Tuned& tuned, double rate, Result& result) {
-  const Problem job = plan.load_job();
-  if (plan.load_image && bench.settings().image_size) {
-    // The rate at a tiny --size is that of launching, and tells nothing of a frame.
-    const Problem small = plan.load(plan.check_amount);
-    rate = std::max(rate, side_rate(bench, small, tuned.variant));
-  }
-  if (Seconds(job.work / rate) > 2 * kLongestLaunch) {
-    add_detail(result,
-               fmt::format("shortened: {} would take too long for one launch, and was not timed", job.size));
-    return;
-  }
-  const Seconds alone = time_checked(bench, job, tuned.variant, kSideBudget).time;
-  const Seconds whole = time_with_transfers(bench, job, tuned.variant);
-  const Seconds reference = job.time_reference();
-  result.metrics["speedup"] = reference / whole;
-  if (plan.load_image) {
-    result.metrics["kernel_ms"] = alone / 1ms;
-    result.metrics["frame_ms"] = whole / 1ms;
-    result.metrics["reference_ms"] = reference / 1ms;
-  }
-}
-
-}  // namespace
-
-void check(Workbench& bench, const Problem& problem, const Variant& variant, int launches) {
-  if (problem.reset) {
-    problem.reset(variant);
-  } else {
-    for (const DeviceBytes& output : problem.outputs) output.poison();
-  }
+void launch_afresh(Workbench& bench, const Problem& problem, const Variant& variant, int launches) {
+  reset_outputs(problem, variant);
   bench.time(launches, [&] { problem.launch(variant); });
+}
+
+void verify(const Problem& problem, const Variant& variant) {
   try {
     problem.verify(variant);
   } catch (const Failure& failure) {
@@ -97,49 +35,148 @@ void check(Workbench& bench, const Problem& problem, const Variant& variant, int
   }
 }
 
-Tuned tune(Workbench& bench, const Plan& plan) {
-  Tuned tuned{plan.variants.front(), plan.load(plan.check_amount)};
-  for (const Variant& variant : plan.variants) check(bench, tuned.problem, variant);
-
-  const auto step = [&] { tuned.problem.launch(tuned.variant); };
-  std::size_t loaded = 0;
-  std::size_t tried = 0;
-  const auto time_at = [&](std::size_t amount) {
-    if (amount != loaded) {
-      loaded = 0;
-      tuned.problem = {};                                  // its memory is wanted for the next
-      if (amount < tried) bench.buffers().release_idle();  // they may be the ones that found no memory
-      tried = amount;
-      tuned.problem = plan.load(amount);
-      bench.time(1, step);  // the first launch pays for fresh pages
-      loaded = amount;
-    }
-    return bench.time(1, step).host;
-  };
-  tuned.fit = fit(plan.sizing, plan.sizing.smallest, time_at);
-  const Seconds step_time = rough_time(bench, step);
-  bench.warm_up(step_time, step);
-
-  const int repeats = repeats_to_fill(batch_length(bench.round_trip()) / 2, step_time);
-  const Search found = search(plan.variants, [&](const Variant& variant) {
-    return bench.time(repeats, [&] { tuned.problem.launch(variant); }).host / repeats;
-  });
-  for (std::size_t i = 0; i < plan.variants.size(); ++i) {
-    if (plan.variants[i].metric.empty() || !found.times[i]) continue;
-    if (i != found.best) check(bench, tuned.problem, plan.variants[i]);  // its rate is reported too
-    double& rate = tuned.rates[plan.variants[i].metric];
-    rate = std::max(rate, tuned.problem.work / found.times[i]->count());
+// Launches a variant for the first time, which is when some drivers compile it. False if that loses it.
+bool survives_first_launch(Workbench& bench, const Problem& problem, const Variant& variant) {
+  if (variant.kernel == nullptr) return true;
+  reset_outputs(problem, variant);
+  const std::string step = "first launch of " + variant.form;
+  const auto launch = [&] { bench.time(1, [&] { problem.launch(variant); }); };
+  BuildRecord& record = bench.build_record(variant.file);
+  if (!variant.tuned) {
+    record.run_plain_step(step, launch);
+    return true;
   }
-  // The winner, on a device that is now warm, may call for a larger size.
-  tuned.variant = plan.variants[found.best];
-  if (!tuned.fit.shortened || found.best != 0) tuned.fit = fit(plan.sizing, loaded, time_at);
-  return tuned;
+  const BuildOutcome outcome = record.run_tuned_step(step, launch);
+  record.note_loss(variant.form, outcome);
+  return outcome.built;
+}
+
+// The variants that build in time, each checked in full at the small size.
+std::vector<Variant> checked_variants(Workbench& bench, const Plan& plan) {
+  const Problem problem = plan.load(plan.check_amount);
+  std::map<std::string, bool> form_survives;
+  std::vector<Variant> variants;
+  for (const Variant& variant : plan.variants) {
+    const auto [survives, is_new] = form_survives.try_emplace(variant.form);
+    if (is_new) survives->second = survives_first_launch(bench, problem, variant);
+    if (!survives->second) continue;
+    if (!is_new || variant.kernel == nullptr) launch_afresh(bench, problem, variant, 1);
+    verify(problem, variant);
+    variants.push_back(variant);
+  }
+  require_some(variants);
+  return variants;
+}
+
+Tuned tune_among(Workbench& bench, const Plan& plan, const std::vector<Variant>& variants) {
+  bench.measure_round_trip();
+  Problem problem;
+  Trials trials{bench.round_trip()};
+  trials.run = [&](const Variant& variant, int repeats) {
+    return time_batch(bench, problem, variant, repeats);
+  };
+  trials.load = [&, last = std::size_t{0}](std::size_t amount, const Variant& variant) mutable {
+    problem = {};  // frees its memory for the next
+    // A smaller amount follows a lack of memory, and the idle buffers may be the ones that found none.
+    if (amount < std::exchange(last, amount)) bench.buffers().release_idle();
+    problem = plan.load(amount);
+    trials.run(variant, 1);  // the first launch pays for fresh pages
+    return problem.work;
+  };
+  trials.warm_up = [&](const Variant& variant, Seconds launch_time) {
+    bench.warm_up(launch_time, [&] { problem.launch(variant); });
+  };
+  trials.check = [&](const Variant& variant) { check(bench, problem, variant); };
+  Choice choice = choose(variants, plan.sizing, trials);
+  return {std::move(choice), std::move(problem)};
+}
+
+void mark_shortened(Result& result, const std::string& why) {
+  if (result.sizing != SizingKind::chosen) result.sizing = SizingKind::shortened;
+  add_detail(result, "shortened: " + why);
+}
+
+Result main_figure(const WorkloadInfo& workload, const Plan& plan, Tuned& tuned, const Estimate& estimate) {
+  const double rate = tuned.problem.work / estimate.time.count();
+  Result result = result_for(workload, Status::ok, plan.note);
+  result.value = significant(in_unit(workload.unit, rate));
+  result.noise = std::round(estimate.noise * 1e4) / 1e4;
+  result.samples = estimate.samples;
+  result.timer = estimate.timer;
+  result.variant = tuned.variant.name();
+  result.size = tuned.problem.size;
+  if (plan.has_chosen_size) {
+    result.sizing = SizingKind::chosen;
+    add_detail(result, "timed at --size " + result.size);
+  }
+  if (tuned.fit.shortened)
+    mark_shortened(result, "timed at " + result.size + ", the most that fits the device's pace and memory");
+  if (estimate.shortened) mark_shortened(result, fmt::format("{} samples", estimate.samples));
+  if (!tuned.variant.metric.empty()) tuned.rates[tuned.variant.metric] = rate;
+  for (const auto& [name, its_rate] : tuned.rates) result.metrics[name] = in_unit(workload.unit, its_rate);
+  if (plan.ceiling) result.metrics["share_of_limit"] = rate / *plan.ceiling;
+  return result;
+}
+
+// Everything that other programs could spoil: the choice of size and variant, and every figure.
+Result measure_once(Workbench& bench, const WorkloadInfo& workload, const Plan& plan,
+                    const std::vector<Variant>& variants) {
+  const CoreWatch whole;
+  Tuned tuned = tune_among(bench, plan, variants);
+  const CoreWatch timing;
+  const Estimate estimate = time_checked(bench, tuned.problem, tuned.variant, kMainBudget, plan.host_timed);
+  const CoreUse timing_use = timing.so_far();
+  Result result = main_figure(workload, plan, tuned, estimate);
+  const double rate = tuned.problem.work / estimate.time.count();
+
+  tuned.problem = {};
+  try {
+    if (plan.annotate) plan.annotate(tuned.variant, tuned.fit.amount, result);
+    if (plan.load_job) add_job_figures(bench, plan, tuned.variant, rate, result);
+  } catch (const OutOfMemory&) {
+    add_detail(result, "there was no memory for the side figures");
+  }
+  result.disturbed = cores_were_contended(whole.so_far(), timing_use) || gpu_is_shared(bench);
+  return result;
+}
+
+void add_build_figures(const BuildRecord& record, Result& result) {
+  result.metrics["build_ms"] = record.time() / 1ms;
+  if (record.ran_out_of_time())
+    mark_shortened(result, "a tuned shape did not build in time, and was left out");
+  for (const std::string& loss : record.losses()) add_detail(result, loss);
+}
+
+}  // namespace
+
+void reset_outputs(const Problem& problem, const Variant& variant) {
+  if (problem.reset) return problem.reset(variant);
+  for (const DeviceBytes& output : problem.outputs) output.poison();
+}
+
+void check(Workbench& bench, const Problem& problem, const Variant& variant, int launches) {
+  launch_afresh(bench, problem, variant, launches);
+  verify(problem, variant);
+}
+
+Tuned tune(Workbench& bench, const Plan& plan) {
+  return tune_among(bench, plan, checked_variants(bench, plan));
+}
+
+Timing time_batch(Workbench& bench, const Problem& problem, const Variant& variant, int repeats) {
+  const Seconds overhead = problem.launch_empty
+                               ? bench.time(repeats, [&] { problem.launch_empty(variant); }).host
+                               : bench.round_trip();
+  Timing timing = bench.time(repeats, [&] { problem.launch(variant); });
+  timing.overhead = overhead;
+  return timing;
 }
 
 Estimate time_checked(Workbench& bench, const Problem& problem, const Variant& variant, Seconds budget,
                       bool host_timed) {
-  const Estimate estimate = time_step(bench, [&] { problem.launch(variant); }, budget, host_timed);
-  // Afterwards, since a GPU that was reset on the way goes on to report launches as done.
+  const Estimate estimate = sample([&](int repeats) { return time_batch(bench, problem, variant, repeats); },
+                                   {bench.round_trip(), budget, host_timed});
+  // The check comes afterwards, since a GPU that was reset on the way goes on to report launches as done.
   check(bench, problem, variant);
   return estimate;
 }
@@ -156,36 +193,16 @@ double in_unit(Unit unit, double rate) {
 }
 
 Result measure(Workbench& bench, const WorkloadInfo& workload, const Plan& plan) {
-  Tuned tuned = tune(bench, plan);
-  const Estimate estimate = time_checked(bench, tuned.problem, tuned.variant, kMainBudget, plan.host_timed);
-  const double rate = tuned.problem.work / estimate.time.count();
-
-  Result result = result_for(workload, Status::ok, plan.note);
-  result.value = significant(in_unit(workload.unit, rate));
-  result.noise = std::round(estimate.noise * 1e4) / 1e4;
-  result.samples = estimate.samples;
-  result.timer = estimate.timer;
-  result.variant = tuned.variant.name();
-  result.size = tuned.problem.size;
-  if (plan.load_image && bench.settings().image_size) {
-    result.sizing = SizingKind::chosen;
-    add_detail(result, "timed at --size " + result.size);
+  constexpr int kRetries = 2;
+  constexpr Seconds kPause = 100ms;
+  const std::vector<Variant> variants = checked_variants(bench, plan);
+  Result result = measure_once(bench, workload, plan, variants);
+  for (int retry = 0; result.disturbed && retry < kRetries && !bench.contention_persists; ++retry) {
+    std::this_thread::sleep_for(kPause);
+    result = measure_once(bench, workload, plan, variants);
   }
-  if (tuned.fit.shortened)
-    add_detail(result,
-               "shortened: timed at " + result.size + ", the most that fits the device's pace and memory");
-  if (estimate.shortened) add_detail(result, fmt::format("shortened: {} samples", estimate.samples));
-  if (!tuned.variant.metric.empty()) tuned.rates[tuned.variant.metric] = rate;
-  for (const auto& [name, its_rate] : tuned.rates) result.metrics[name] = in_unit(workload.unit, its_rate);
-  if (plan.ceiling) result.metrics["share_of_limit"] = rate / *plan.ceiling;
-
-  tuned.problem = {};
-  try {
-    if (plan.annotate) plan.annotate(tuned.variant, tuned.fit.amount, result);
-    if (plan.load_job) add_job_figures(bench, plan, tuned, rate, result);
-  } catch (const OutOfMemory&) {
-    add_detail(result, "shortened: no memory for the side figures");
-  }
+  bench.contention_persists = result.disturbed;
+  add_build_figures(bench.build_record(std::string(workload.name)), result);
   for (auto& [name, value] : result.metrics) value = significant(value);
   return result;
 }

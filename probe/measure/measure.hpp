@@ -2,23 +2,27 @@
 #pragma once
 
 #include "probe/measure/plan.hpp"
+#include "probe/measure/tuning.hpp"
 #include "schema/workloads.hpp"
 
 namespace gpucensus {
+
+// Poisons the outputs, or calls the problem's own `reset`.
+void reset_outputs(const Problem& problem, const Variant& variant);
 
 // Poisons the output, launches that many times and verifies. Throws a Failure that names variant and size.
 void check(Workbench& bench, const Problem& problem, const Variant& variant, int launches = 1);
 
 // The fastest variant, loaded at the size that fits the device, on a warm device.
-struct Tuned {
-  Variant variant;
+struct Tuned : Choice {
   Problem problem;
-  Fit fit;
-  std::map<std::string, double> rates;  // in work per second, for the variants that name a metric
 };
 
 // Checks every variant first. Throws a Failure.
 Tuned tune(Workbench& bench, const Plan& plan);
+
+// Launches back to back, with the overhead that the problem's figure leaves out.
+Timing time_batch(Workbench& bench, const Problem& problem, const Variant& variant, int repeats);
 
 // The time of one launch, with the output checked afterwards.
 Estimate time_checked(Workbench& bench, const Problem& problem, const Variant& variant, Seconds budget,
@@ -27,7 +31,7 @@ Estimate time_checked(Workbench& bench, const Problem& problem, const Variant& v
 // The same, briefly, for a figure beside the main one: in work per second.
 double side_rate(Workbench& bench, const Problem& problem, const Variant& variant, bool host_timed = false);
 
-// To five digits: more would be noise.
+// Rounds to five digits, since more would be noise.
 double significant(double value);
 
 // A rate, in work per second, as a figure in the unit.

@@ -22,6 +22,10 @@ struct Problem {
   std::vector<DeviceBytes> outputs;            // poisoned before a launch that will be verified
   std::function<void(const Variant&)> reset;   // in place of poisoning the outputs, if set
 
+  // Set where `launch` itself waits for the device. It makes the same waits with next to no work, and its
+  // time is left out of the figure. To count the waits as part of the work, make it do nothing.
+  std::function<void(const Variant&)> launch_empty;
+
   // For timing a whole job: the inputs to upload, and the plain C++ reference's time for the same work.
   std::vector<DeviceBytes> inputs;
   std::function<Seconds()> time_reference;
@@ -31,11 +35,12 @@ struct Problem {
 };
 
 struct Plan {
-  std::vector<Variant> variants;
-  std::size_t check_amount = 1;  // small and odd: every variant's whole output is compared at this size
+  std::vector<Variant> variants;  // the plain shape first
+  std::size_t check_amount = 1;   // small and odd: every variant's whole output is compared at this size
   Sizing sizing;
   std::function<Problem(std::size_t amount)> load;
   bool host_timed = false;        // the host's part counts, as in a transfer
+  bool has_chosen_size = false;   // the user's --size takes the place of sizing
   std::optional<double> ceiling;  // the hardware's limit, in work per second
   std::string note;
 

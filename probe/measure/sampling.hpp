@@ -1,6 +1,7 @@
 // How often to time something, which timer to believe, and when to stop. Knows nothing of devices.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <vector>
@@ -12,14 +13,17 @@ namespace gpucensus {
 struct Timing {
   Seconds host;
   std::optional<Seconds> device;
+  Seconds overhead{};  // the part of the host's time that a batch with no work would also take
+
+  // The host's time without the overhead. It stays positive where jitter exceeds the work.
+  Seconds work() const { return std::max(host - overhead, host / 100); }
 };
 
 // Runs the work that many times back to back.
 using RunBatch = std::function<Timing(int repeats)>;
 
 struct SamplingRule {
-  Seconds step_time;   // a guess at one run of the work
-  Seconds round_trip;  // what the host's timer adds to a batch
+  Seconds round_trip;
   Seconds budget;
   bool host_only = false;  // the work includes the host's part, so the device's timer does not apply
 };
@@ -36,11 +40,11 @@ double median(std::vector<double> values);
 
 int repeats_to_fill(Seconds duration, Seconds step_time);
 
-// The length of a batch in which the round trip no longer matters.
+// The length of a batch in which the round trip and its jitter no longer matter.
 Seconds batch_length(Seconds round_trip);
 
-// Whether the device's times are the host's, less what a round trip can explain.
-bool device_timer_agrees(const std::vector<Timing>& timings, Seconds round_trip);
+// The time of one run of the work, from a single batch that is grown until it holds `enough` work.
+Seconds step_time(const RunBatch& run, Seconds enough);
 
 Estimate sample(const RunBatch& run, const SamplingRule& rule);
 

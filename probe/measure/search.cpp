@@ -13,7 +13,7 @@ Search search(std::span<const Variant> variants, const std::function<Seconds(con
   Search found{0, std::vector<std::optional<Seconds>>(variants.size())};
   if (variants.size() == 1) return found;
 
-  // Disturbance only ever adds time, so the least of several timings is the truest.
+  // Other work on the machine only ever adds time, so the least of several timings is the best.
   const auto try_variant = [&](std::size_t index) {
     const Seconds taken = time(variants[index]);
     found.times[index] = std::min(taken, found.times[index].value_or(taken));

@@ -5,13 +5,15 @@
 
 namespace gpucensus {
 
-Fit fit(const Sizing& sizing, std::size_t start, const std::function<Seconds(std::size_t)>& time_at) {
+Fit fit(const Sizing& sizing, std::size_t start, const std::function<Seconds(std::size_t)>& time_at,
+        bool has_levelled) {
   constexpr std::size_t kLargestStep = 16;
-  constexpr double kStillRising = 1.15;
+  constexpr double kStillRising = 1.1;
   std::size_t amount = start;
   std::size_t largest = sizing.largest;
   Seconds time = time_at(amount);
-  for (bool rising = false;;) {
+  // A launch may pass the goal by its fixed cost alone, and only growing it can tell.
+  for (bool rising = !has_levelled;;) {
     const auto too_small = [&](std::size_t factor) {
       return time * factor < sizing.goal || amount * factor < std::min(sizing.uncached, sizing.largest);
     };
@@ -25,8 +27,11 @@ Fit fit(const Sizing& sizing, std::size_t start, const std::function<Seconds(std
     std::size_t factor = 2;
     while (factor < kLargestStep && too_small(factor) && allowed(2 * factor)) factor *= 2;
     try {
-      const Seconds grown = time_at(amount * factor);
-      rising = time * factor > kStillRising * grown;
+      const auto rose = [&](Seconds grown) { return time * factor > kStillRising * grown; };
+      Seconds grown = time_at(amount * factor);
+      if (!rose(grown))
+        grown = std::min(grown, time_at(amount * factor));  // one stall must not end the growth
+      rising = rose(grown);
       amount *= factor;
       time = grown;
     } catch (const OutOfMemory&) {

@@ -24,8 +24,10 @@ struct Fit {
   bool shortened;  // the device is too slow, or memory too short, for the size that the figure calls for
 };
 
-// `time_at` loads that amount and times one launch; it may throw OutOfMemory. Its last call is for the
-// amount returned.
-Fit fit(const Sizing& sizing, std::size_t start, const std::function<Seconds(std::size_t)>& time_at);
+// `time_at` loads that amount and gives the time of one launch, without the round trip. It may throw
+// OutOfMemory. Its last call is for the amount returned.
+// `has_levelled` says that the rate is known to have stopped rising at `start`.
+Fit fit(const Sizing& sizing, std::size_t start, const std::function<Seconds(std::size_t)>& time_at,
+        bool has_levelled = false);
 
 }  // namespace gpucensus

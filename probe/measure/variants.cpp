@@ -15,6 +15,22 @@ Extent shrink(Extent group, Extent sides, std::size_t items) {
   return group;
 }
 
+std::string form_of(Extent shape) { return fmt::format("shape {}x{}", shape.x, shape.y); }
+
+// Adds the variant once for each group size. Returns false if its program has no such entry point.
+bool add_groups(std::vector<Variant>& variants, const Limits& limits, const GroupSizes& groups,
+                Variant variant) {
+  variant.kernel = variant.program->find_kernel(fmt::format("shape_{}_{}", variant.shape.x, variant.shape.y));
+  if (variant.kernel == nullptr) return false;
+  if (variant.kernel->group_limit() == 0) return true;  // not even one item fits, but another shape may
+  for (const Extent wish : limits.takes_cpu_shapes() ? std::vector{groups.cpu} : groups.gpu) {
+    variant.group = shrink(wish, limits.group, variant.kernel->group_limit());
+    const auto same = [&](const Variant& other) { return other.name() == variant.name(); };
+    if (std::ranges::none_of(variants, same)) variants.push_back(variant);
+  }
+  return true;
+}
+
 }  // namespace
 
 std::string Variant::name() const {
@@ -23,28 +39,52 @@ std::string Variant::name() const {
                       : fmt::format("{}, group {}x{}", form, group.x, group.y);
 }
 
-std::vector<Variant> variants_of(Workbench& bench, const std::string& name, const GroupSizes& groups,
-                                 const std::string& define) {
-  const auto& [program, shapes] = bench.program(name, define);
+std::vector<Variant> plain_variants(Workbench& bench, const std::string& name, const GroupSizes& groups) {
+  const Extent shape = declared_shapes(bench.source(name)).at(0);
   std::vector<Variant> variants;
-  bool has_kernels = false;
-  for (const Extent shape : shapes) {
-    Kernel* kernel = program->find_kernel(fmt::format("shape_{}_{}", shape.x, shape.y));
-    if (kernel == nullptr) continue;
-    has_kernels = true;
-    if (kernel->group_limit() == 0) continue;  // not even one item of this shape fits, but another may
-    for (const Extent wish : bench.limits().is_cpu ? std::vector{groups.cpu} : groups.gpu) {
-      const Extent group = shrink(wish, bench.limits().group, kernel->group_limit());
-      const auto same = [&](const Variant& other) { return other.kernel == kernel && other.group == group; };
-      if (std::ranges::none_of(variants, same)) {
-        variants.push_back(
-            {fmt::format("shape {}x{}", shape.x, shape.y), program.get(), kernel, shape, group});
-      }
+  bench.build_record(name).run_plain_step("program", [&] {
+    Program& program = bench.program(name, "TUNED=0", {shape});
+    const Variant variant{.form = form_of(shape), .program = &program, .shape = shape, .file = name};
+    if (!add_groups(variants, bench.limits(), groups, variant))
+      throw Failure(Status::compile_error, "the program was built without its kernels");
+  });
+  return variants;
+}
+
+void add_tuned_variants(std::vector<Variant>& variants, Workbench& bench, const std::string& name,
+                        const GroupSizes& groups, const std::string& define, const std::string& suffix) {
+  const auto add = [&](const std::vector<Extent>& shapes) {
+    Program& program = bench.program(name, "TUNED=1 " + define, shapes);
+    for (const Extent shape : shapes) {
+      add_groups(variants, bench.limits(), groups,
+                 {.form = form_of(shape) + suffix,
+                  .program = &program,
+                  .shape = shape,
+                  .file = name,
+                  .tuned = true});
     }
+  };
+  std::vector<Extent> shapes = declared_shapes(bench.source(name));
+  shapes.erase(shapes.begin());
+  // One program for all of them is the quickest to build. If it fails, each shape gets a program of its own.
+  BuildRecord& record = bench.build_record(name);
+  if (shapes.empty() || !record.run_tuned_step("tuned shapes" + suffix, [&] { add(shapes); }).failure) return;
+  for (const Extent shape : shapes) {
+    const std::string form = form_of(shape) + suffix;
+    record.note_loss(form, record.run_tuned_step(form, [&] { add({shape}); }));
   }
-  if (!has_kernels) throw Failure(Status::compile_error, "the program was built without its kernels");
+}
+
+std::vector<Variant> variants_of(Workbench& bench, const std::string& name, const GroupSizes& groups) {
+  std::vector<Variant> variants = plain_variants(bench, name, groups);
+  add_tuned_variants(variants, bench, name, groups);
   require_some(variants);
   return variants;
+}
+
+const Variant& likeliest(const std::vector<Variant>& variants) {
+  const auto tuned = std::ranges::find_if(variants, &Variant::tuned);
+  return tuned == variants.end() ? variants.front() : *tuned;
 }
 
 void require_some(const std::vector<Variant>& variants) {

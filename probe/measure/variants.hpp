@@ -15,6 +15,8 @@ struct Variant {
   Extent shape;  // what one item does, as the kernel file declares it
   Extent group;
   std::string metric;  // if set, the best rate of the variants with this name is reported under it
+  std::string file;    // the kernel file, without its extension
+  bool tuned = false;  // the workload can do without it
 
   std::string name() const;
 };
@@ -27,9 +29,21 @@ struct GroupSizes {
 inline const GroupSizes kLineGroups{{{256}, {128}, {64}}, {128}};
 inline const GroupSizes kImageGroups{{{32, 4}, {256, 1}, {16, 4}}, {32, 1}};
 
-// Builds NAME.cl. Groups that the device or the kernel does not allow are halved until it does.
+// These three build NAME.cl. Groups that the device or the kernel does not allow are halved until it does.
+//
+// The plain shape is the file's first, and is built alone. If it does not build, the workload fails.
+std::vector<Variant> plain_variants(Workbench& bench, const std::string& name, const GroupSizes& groups);
+// Adds the other shapes, with `suffix` after each form. Those that fail to build, or take too long to, are
+// left out and noted in the file's build record.
+void add_tuned_variants(std::vector<Variant>& variants, Workbench& bench, const std::string& name,
+                        const GroupSizes& groups, const std::string& define = {},
+                        const std::string& suffix = {});
+// The plain shape, then the tuned ones.
 std::vector<Variant> variants_of(Workbench& bench, const std::string& name,
-                                 const GroupSizes& groups = kLineGroups, const std::string& define = {});
+                                 const GroupSizes& groups = kLineGroups);
+
+// The variant to use where a search is not worth its time.
+const Variant& likeliest(const std::vector<Variant>& variants);
 
 // Skips the workload if none is left.
 void require_some(const std::vector<Variant>& variants);

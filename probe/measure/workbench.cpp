@@ -8,6 +8,7 @@
 #include <bit>
 
 #include "probe/host/memory.hpp"
+#include "schema/text.hpp"
 
 namespace gpucensus {
 namespace {
@@ -37,20 +38,31 @@ Workbench::Workbench(std::unique_ptr<Session> session, const Limits& limits, con
       buffers_(*session_, array_budget_bytes_ / 2 * 7),
       warm_up_owed_(limits.is_cpu ? kCpuRamp : kGpuRamp) {}
 
-const Workbench::BuiltProgram& Workbench::program(const std::string& name, const std::string& define) {
-  BuiltProgram& built = programs_[{name, define}];
-  if (built.program) return built;
+std::string Workbench::source(const std::string& name) const {
+  return assemble_source(settings_.files, limits_.api, name);
+}
+
+Program& Workbench::program(const std::string& name, const std::string& defines,
+                            const std::vector<Extent>& shapes) {
+  std::string key = name + " " + defines;
+  for (const Extent shape : shapes) key += fmt::format(" {}x{}", shape.x, shape.y);
+  std::unique_ptr<Program>& built = programs_[key];
+  if (built) return *built;
   ProgramSource source{
       name,
-      assemble_source(settings_.files, limits_.api, name),
-      {fmt::format("IS_CPU={:d}", limits_.is_cpu), fmt::format("NVIDIA_ARCH={}", limits_.nvidia_arch),
-       fmt::format("LOCAL_BYTES={}", limits_.local_bytes),
+      with_shapes(this->source(name), shapes),
+      {fmt::format("IS_CPU={:d}", limits_.takes_cpu_shapes()),
+       fmt::format("NVIDIA_ARCH={}", limits_.nvidia_arch), fmt::format("LOCAL_BYTES={}", limits_.local_bytes),
        fmt::format("HAS_DOT={:d}", limits_.advertises_dot)}};
-  if (!define.empty()) source.defines.push_back(define);
+  for (const std::string_view define : split(defines, " ")) source.defines.emplace_back(define);
   const Clock::time_point start = Clock::now();
-  built = {session_->build(source), declared_shapes(source.text)};
+  built = session_->build(source);
   build_time_ += Clock::now() - start;
-  return built;
+  return *built;
+}
+
+BuildRecord& Workbench::build_record(const std::string& name) {
+  return build_records_.try_emplace(name, name, settings_.tuned_build_budget).first->second;
 }
 
 PinnedMemory& Workbench::pinned(std::size_t size_bytes) {
@@ -66,7 +78,7 @@ Timing Workbench::time(int repeats, const std::function<void()>& step) {
   const Clock::time_point start = Clock::now();
   const std::optional<Seconds> device = session_->run_timed(repeats, step);
   const Clock::time_point end = Clock::now();
-  // Work pays off the warm-up, and a rest adds half its length to it.
+  // Work pays off the warm-up, and a pause adds half its length to it.
   const Seconds ramp = limits_.is_cpu ? kCpuRamp : kGpuRamp;
   warm_up_owed_ = std::max<Seconds>(
       Seconds(0), std::min(ramp, warm_up_owed_ + Seconds(start - last_busy_) / 2) - (end - start));
@@ -75,15 +87,19 @@ Timing Workbench::time(int repeats, const std::function<void()>& step) {
 }
 
 Seconds Workbench::round_trip() {
-  if (!round_trip_) {
-    std::array<std::byte, 4> word{};
-    const auto buffer = session_->allocate(word.size());
-    session_->write(*buffer, 0, word);
-    std::vector<double> seconds(7);
-    for (double& one : seconds) one = time(1, [&] { session_->read(*buffer, 0, word); }).host.count();
-    round_trip_ = Seconds(median(seconds));
-  }
+  if (!round_trip_) measure_round_trip();
   return *round_trip_;
+}
+
+void Workbench::measure_round_trip() {
+  // A copy is queued as a launch is, so each timing holds exactly one wait.
+  std::array<std::byte, 4> word{};
+  const auto buffer = session_->allocate(2 * word.size());
+  session_->write(*buffer, 0, word);
+  std::vector<double> seconds(7);
+  for (double& one : seconds)
+    one = time(1, [&] { session_->copy(*buffer, word.size(), word.size()); }).host.count();
+  round_trip_ = Seconds(median(seconds));
 }
 
 void Workbench::warm_up(Seconds step_time, const std::function<void()>& step) {

@@ -60,11 +60,11 @@ class Worker {
     return {load_->run_for(Seconds(task.seconds))};
   }
 
-  // The first variant is used, since a search would take longer than it could save on one picture.
+  // The likeliest variant is used, since a search would take longer than it could save on one picture.
   PngFile perform(const FilterPicture& task) {
     const Plan plan = plan_for(*find_workload(task.workload), *bench_);
     const Problem problem = plan.load_image(*inputs_.picture);
-    check(*bench_, problem, plan.variants.front());
+    check(*bench_, problem, likeliest(plan.variants));
     return {encode_png(problem.picture())};
   }
 

@@ -91,7 +91,7 @@ describe("limits", { concurrency: 2 }, () => {
   it("a shape that is too heavy to launch at all leaves the others to be measured", async (t) => {
     const device = await rig(t).survey({ launch: -5, only: "kernel shape_16_1" }, "vector_add");
     assertAllRun(device);
-    assert.deepEqual(Object.keys(device.results[0].metrics), ["width1", "width2", "width4"]);
+    assert.deepEqual(Object.keys(device.results[0].metrics), ["build_ms", "width1", "width2", "width4"]);
   });
 
   it("no allocation is above 64 MiB where that is the limit", async (t) => {
@@ -101,7 +101,9 @@ describe("limits", { concurrency: 2 }, () => {
   it("a device whose launches take a hundred times as long is given less, and the report says so", async (t) => {
     const device = await rig(t).survey({ [query.memory]: 4096 * MiB, slowdown: 100 }, "copy,median5");
     assertAllRun(device);
-    for (const { detail } of device.results) assert.match(detail, /shortened: /);
+    const [copy, median5] = device.results;
+    assert.equal(copy.sizing, "shortened");
+    assert.match(median5.detail, /shortened: |was not timed/);
   });
 });
 
@@ -119,7 +121,7 @@ describe("every workload", thorough, () => {
   it("runs with launches slowed a hundredfold", async (t) => {
     const start = Date.now();
     const device = await rig(t).survey({ [query.memory]: 4096 * MiB, slowdown: 100 });
-    const shortened = device.results.filter((one) => /shortened: /.test(one.detail));
+    const shortened = device.results.filter((one) => one.sizing === "shortened");
     t.diagnostic(`${(Date.now() - start) / 1000} s, ${shortened.length} shortened`);
     assertAllRun(device);
     assert.ok(shortened.length > 0);

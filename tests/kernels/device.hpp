@@ -84,7 +84,11 @@ inline void for_each_workload(bool has_figure, const std::function<void(const Wo
 }
 
 inline void for_each_plan(Workbench& bench, const std::function<void(const Plan&)>& use) {
-  for_each_workload(true, [&](const WorkloadInfo& workload) { use(plan_for(workload, bench)); });
+  for_each_workload(true, [&](const WorkloadInfo& workload) {
+    const Plan plan = plan_for(workload, bench);
+    for (const std::string& loss : bench.build_record(std::string(workload.name)).losses()) FAIL_CHECK(loss);
+    use(plan);
+  });
 }
 
 inline void run_checks(Workbench& bench) {

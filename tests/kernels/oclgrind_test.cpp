@@ -12,6 +12,7 @@ std::string findings(bool is_cpu, std::uint64_t local_bytes, const Settings& set
   REQUIRE(test_device().device().name == "Oclgrind Simulator");
   Limits limits = limits_of(test_device().device());
   limits.is_cpu = is_cpu;
+  limits.emulates_gpu = false;
   limits.local_bytes = local_bytes;
   limits.compute_units = 1;
   limits.group = {32, 2};

@@ -15,7 +15,8 @@ struct OpenDevice {
 
   const Device& device() const { return backend->devices()[index]; }
   Workbench bench(const Settings& settings = {}) const { return bench(limits_of(device()), settings); }
-  Workbench bench(const Limits& limits, const Settings& settings) const {
+  Workbench bench(const Limits& limits, Settings settings) const {
+    settings.tuned_build_budget = Seconds::max();  // every shape is wanted, however busy the machine is
     return {backend->open(index), limits, settings};
   }
 };

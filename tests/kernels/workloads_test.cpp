@@ -114,7 +114,7 @@ TEST_CASE("a kernel that computes something else, or only part of its work, is w
       {"vector_add", "vector_add.cl", "a[i] + b[i]", "a[i] + a[i]"},
       {"vector_add", "vector_add.cl", "i < count", "i < min(count, 100000u)"},  // right at the small size
       {"fp32", "chains.h", "pass < rounds *", "pass < rounds / 2 *"},
-      {"erode3", "pixels.h", "height - 1", "height - 2"},
+      {"erode3", "image.h", "height - 1", "height - 2"},
   };
   for (const Fault& fault : kFaults) {
     CAPTURE(std::string(fault.replacement));

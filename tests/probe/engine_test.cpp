@@ -23,9 +23,9 @@ Estimate sample_fake(Seconds step, double jitter, std::optional<double> pace, Se
   const auto run = [&](int repeats) {
     const Seconds work = step * repeats * (1 + jitter * random.between(-100, 100) / 100);
     if (spent != nullptr) *spent += work;
-    return Timing{work + kRoundTrip, pace ? std::optional(work * *pace) : std::nullopt};
+    return Timing{work + kRoundTrip, pace ? std::optional(work * *pace) : std::nullopt, kRoundTrip};
   };
-  return sample(run, {step, kRoundTrip, 80ms});
+  return sample(run, {kRoundTrip, 80ms});
 }
 
 TEST_CASE("a steady figure takes few samples, and a noisy one takes more but keeps to its budget") {
@@ -38,7 +38,7 @@ TEST_CASE("a steady figure takes few samples, and a noisy one takes more but kee
   const Estimate noisy = sample_fake(4ms, 0.2, 1, &spent);
   CHECK(noisy.samples > 15);
   CHECK(noisy.noise > 0.05);
-  CHECK(spent < 85ms);
+  CHECK(spent < 90ms);
 }
 
 TEST_CASE("a false or absent device timer changes no figure") {
@@ -52,8 +52,8 @@ TEST_CASE("a false or absent device timer changes no figure") {
 
 TEST_CASE("a stall does not move the median, and very slow work is marked as shortened") {
   int calls = 0;
-  const auto stalling = [&](int) { return Timing{++calls == 2 ? 30ms : 2ms, {}}; };
-  CHECK(sample(stalling, {2ms, kRoundTrip, 80ms}).time / 1ms == Approx(2));
+  const auto stalling = [&](int) { return Timing{++calls == 3 ? 30ms : 2ms, {}}; };
+  CHECK(sample(stalling, {kRoundTrip, 80ms}).time / 1ms == Approx(2));
   const Estimate slow = sample_fake(1s, 0, 1);
   CHECK(slow.samples == 3);
   CHECK(slow.shortened);

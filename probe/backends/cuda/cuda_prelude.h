@@ -1,6 +1,7 @@
 // The kernel dialect in CUDA C++, within what CUDA 10.2 compiles and with no header, as NVRTC has none.
 
 #define IS_CPU 0
+#define TUNED 1  // an embedded module holds every shape
 #define NVIDIA_ARCH __CUDA_ARCH__
 #define LOCAL_BYTES 49152
 
@@ -43,13 +44,6 @@ typedef unsigned int uint;
 #define as_uint __float_as_uint
 #define as_float __uint_as_float
 #define clamp(value, low, high) min(max(value, low), high)
-
-#define fast_divide __fdividef
-
-INLINE float fast_exp2(float power) {
-  asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(power));
-  return power;
-}
 
 INLINE uint to_byte(float value) {
   uint rounded;

@@ -1,7 +1,12 @@
 // The kernel dialect in OpenCL C 1.1. The host defines IS_CPU, NVIDIA_ARCH, LOCAL_BYTES and HAS_DOT,
 // and LACKS_EXTENDED_ATOMICS where that is so.
 
+#if IS_CPU && TUNED
+// A CPU's tuned shapes use vectors already. Intel's compiler would take them apart to vectorise across items.
+#define KERNEL __kernel __attribute__((vec_type_hint(float16)))
+#else
 #define KERNEL __kernel
+#endif
 #define INLINE inline __attribute__((always_inline))
 #if __OPENCL_C_VERSION__ >= 120
 #undef INLINE
@@ -64,8 +69,6 @@
 #define BYTE_SUM(bits) (((bits) * 0x01010101u) >> 24)
 #endif
 
-#define fast_exp2 native_exp2
-#define fast_divide native_divide
 #define to_byte(value) ((uint)convert_uchar_sat_rte(value))
 
 // VECTOR(float, 4) is float4, and VECTOR(float, 1) is float. A cast to it repeats a scalar.

@@ -1,15 +1,11 @@
-// A least-significant-digit sort, in three launches for each digit so that no group waits on another: `count`
+// A least-significant-digit sort, in three launches for each digit so that no group waits on another: count
 // the digits in each group's stretch of keys, `scan` each digit's counts over the groups, and scatter.
 // A shape is the digit's bits and the keys that an item holds.
 //
 // tallies[digit * (groups + 1) + group] is a count and then an offset; the last of each row is the digit's
 // total.
 
-#define SERIAL (IS_CPU || LOCAL_BYTES < 8192)
-#define MOST_GROUP (SERIAL ? 1 : LOCAL_BYTES >= 32768 ? 256 : 64)
-#define BITS (SERIAL ? 8 : 4)
-#define DIGITS (1 << BITS)
-#define DIGIT(key) (((key) >> shift) & (DIGITS - 1))
+#define MOST_GROUP (LOCAL_BYTES >= 32768 ? 256 : 64)
 #define TALLY(digit, group) tallies[(digit) * (GROUPS + 1) + (group)]
 #define STRETCH const uint first = min(GROUP * stretch, size), end = min(first + stretch, size)
 #define SORTED(place) sorted[min(place, size - 1)]  // in bounds even if a driver dropped part of a launch
@@ -41,37 +37,33 @@ KERNEL void scan(OUT(uint) tallies, uint groups) {
   if (LOCAL_X == GROUP_WIDTH - 1) tallies[groups] = sum;
 }
 
-#if SERIAL
-
-// A group is one item, which takes its keys in order.
-KERNEL void count(IN(uint) keys, uint size, uint stretch, uint shift, OUT(uint) tallies) {
+// In the plain shape a digit is a byte, and a group is one item, which takes its keys in order.
+KERNEL void count_bytes(IN(uint) keys, uint size, uint stretch, uint shift, OUT(uint) tallies) {
   STRETCH;
-  uint counts[DIGITS];
-  for (int digit = 0; digit < DIGITS; ++digit) counts[digit] = 0;
-  for (uint i = first; i < end; ++i) counts[DIGIT(keys[i])] += 1;
-  for (int digit = 0; digit < DIGITS; ++digit) TALLY(digit, GROUP) = counts[digit];
+  uint counts[256];
+  for (int digit = 0; digit < 256; ++digit) counts[digit] = 0;
+  for (uint i = first; i < end; ++i) counts[(keys[i] >> shift) & 255] += 1;
+  for (int digit = 0; digit < 256; ++digit) TALLY(digit, GROUP) = counts[digit];
 }
 
-INLINE void scatter(PARAMETERS) {
+KERNEL void shape_8_1(PARAMETERS) {
   STRETCH;
-  uint next[DIGITS], before = 0;
-  for (int digit = 0; digit < DIGITS; ++digit) {
+  uint next[256], before = 0;
+  for (int digit = 0; digit < 256; ++digit) {
     next[digit] = before + TALLY(digit, GROUP);
     before += TALLY(digit, GROUPS);
   }
-  for (uint i = first; i < end; ++i) SORTED(next[DIGIT(keys[i])]++) = keys[i];
+  for (uint i = first; i < end; ++i) SORTED(next[(keys[i] >> shift) & 255]++) = keys[i];
 }
 
-#define SHAPE(bits, held) \
-  KERNEL void shape_##bits##_##held(PARAMETERS) { scatter(keys, size, stretch, shift, tallies, sorted); }
+#if TUNED
 
-SHAPE(8, 1)
-
-#else
+#define DIGITS 16
+#define DIGIT(key) (((key) >> shift) & (DIGITS - 1))
 
 typedef VECTOR(uint, 4) Four;
 
-KERNEL void count(IN(Four) keys, uint size, uint stretch, uint shift, OUT(uint) tallies) {
+KERNEL void count_nibbles(IN(Four) keys, uint size, uint stretch, uint shift, OUT(uint) tallies) {
   SHARED uint counts[DIGITS * 32];  // a copy for each memory bank
   STRETCH;
   for (uint i = LOCAL_X; i < DIGITS * 32; i += GROUP_WIDTH) counts[i] = 0;

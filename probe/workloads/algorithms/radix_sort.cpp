@@ -40,7 +40,7 @@ Problem sorting(Workbench& bench, const Keys& input, const Keys& sorted, std::si
     const auto [bits, held] = variant.shape;
     const std::size_t stretch = round_up(divide_up(count, most_groups), held * variant.group.x);
     const std::size_t groups = divide_up(count, stretch);
-    const Variant counting = sibling(variant, "count");
+    const Variant counting = sibling(variant, bits == 8 ? "count_bytes" : "count_nibbles");
     const Variant scanning = sibling(variant, "scan");
     const auto in_groups = [&](const Variant& kernel, std::size_t how_many, Arguments arguments) {
       launch_grid(bench, kernel, {how_many * kernel.group.x}, arguments);
@@ -104,20 +104,23 @@ Problem sort_problem(Workbench& bench, const std::vector<std::uint32_t>& keys) {
 }
 
 Plan plan_radix_sort(Workbench& bench) {
-  // As radix_sort.cl sizes its on-chip tile.
-  const std::uint64_t local_bytes = bench.limits().local_bytes;
-  const std::vector<Extent> groups = local_bytes >= 32768
-                                         ? std::vector<Extent>{{256}, {128}}
-                                         : std::vector<Extent>{{local_bytes >= 8192 ? 64U : 1U}};
+  std::vector<Variant> variants = plain_variants(bench, "radix_sort", {{{1}}, {1}});
+  // The tuned shapes sort a tile on chip, in groups no larger than radix_sort.cl's MOST_GROUP.
+  if (const Limits& limits = bench.limits(); !limits.takes_cpu_shapes() && limits.local_bytes >= 8192) {
+    const GroupSizes groups{limits.local_bytes >= 32768 ? std::vector<Extent>{{256}, {128}}
+                                                        : std::vector<Extent>{{64}}};
+    add_tuned_variants(variants, bench, "radix_sort", groups);
+  }
+  require_some(variants);
   Plan plan{
-      .variants = variants_of(bench, "radix_sort", {groups, {1}}),
+      .variants = variants,
       .check_amount = 9001,
       .sizing = {4096, std::min(bench.array_budget_bytes() / sizeof(std::uint32_t), std::size_t{1} << 26), 0,
                  std::chrono::milliseconds(2)}};
   const auto random_keys = [&bench](std::size_t count) {
     return sort_problem(bench, random_values<std::uint32_t>(1, std::uint64_t{1} << 32, count));
   };
-  plan.load = [=, &bench, any = plan.variants.front()](std::size_t count) {
+  plan.load = [=, &bench, any = likeliest(variants)](std::size_t count) {
     return count <= kMostSortedOnHost ? random_keys(count) : generated_problem(bench, any, count);
   };
   plan.load_job = std::bind_front(random_keys, std::size_t{1} << 18);

@@ -7,18 +7,18 @@
 
 #define TURN(x, bits) ((x) >> (bits) | (x) << (32 - (bits)))
 
-INLINE void compress(Words* state, Words* w, TABLE(uint) constants) {
+INLINE void compress(Words* state, Words* w, TABLE(uint) constants, const int unrolled) {
   Words v[8];
   FOR(i, 8) v[i] = state[i];
-  FOR(round, 64) {
-    if (round >= 16) {
-      const Words early = w[(round + 1) % 16], late = w[(round + 14) % 16];
-      w[round % 16] += (TURN(early, 7) ^ TURN(early, 18) ^ early >> 3) + w[(round + 9) % 16] +
-                       (TURN(late, 17) ^ TURN(late, 19) ^ late >> 10);
+  ROLLED for (int first = 0; first < 64; first += unrolled) FOR(step, unrolled) {
+    if (first + step >= 16) {
+      const Words early = w[(step + 1) % 16], late = w[(step + 14) % 16];
+      w[step % 16] += (TURN(early, 7) ^ TURN(early, 18) ^ early >> 3) + w[(step + 9) % 16] +
+                      (TURN(late, 17) ^ TURN(late, 19) ^ late >> 10);
     }
     const Words a = v[0], e = v[4];
     const Words mixed = v[7] + (TURN(e, 6) ^ TURN(e, 11) ^ TURN(e, 25)) + ((e & v[5]) ^ (~e & v[6])) +
-                        constants[8 + round] + w[round % 16];
+                        constants[8 + first + step] + w[step % 16];
     const Words major = (TURN(a, 2) ^ TURN(a, 13) ^ TURN(a, 22)) + ((a & v[1]) | (v[2] & (a | v[1])));
     FOR(i, 7) v[7 - i] = v[6 - i];
     v[4] += mixed;
@@ -27,7 +27,7 @@ INLINE void compress(Words* state, Words* w, TABLE(uint) constants) {
   FOR(i, 8) state[i] += v[i];
 }
 
-INLINE void hash(PARAMETERS) {
+INLINE void hash(PARAMETERS, const int unrolled) {
   const uint first = ITEM * WORD_LANES;
   if (first >= count) return;
   Words state[8], length;
@@ -52,7 +52,7 @@ INLINE void hash(PARAMETERS) {
       w[i] = length < start + 4 * i ? (Words)0u : left >= 4u ? word : (word & ~(2u * marker - 1u)) | marker;
     }
     w[15] = (length + 8u) / 64u == start / 64 ? 8u * length : w[15];
-    compress(state, w, constants);
+    compress(state, w, constants, unrolled);
     for (int lane = 0; lane < WORD_LANES; ++lane) {
       if (first + lane >= count || (LANE(uint, length, lane) + 8) / 64 != start / 64) continue;
       FOR(part, 2) {
@@ -64,11 +64,15 @@ INLINE void hash(PARAMETERS) {
   }
 }
 
-#define SHAPE(lanes, unused) \
-  KERNEL void shape_##lanes##_1(PARAMETERS) { hash(messages, lengths, stride, count, constants, digests); }
+// A shape is the messages that an item hashes, and how many of the 64 rounds are unrolled.
+#define SHAPE(lanes, unrolled)                                            \
+  KERNEL void shape_##lanes##_##unrolled(PARAMETERS) {                    \
+    hash(messages, lengths, stride, count, constants, digests, unrolled); \
+  }
 
+SHAPE(1, 16)
 #if IS_CPU
-SHAPE(16, 1)
+SHAPE(16, 16)
 #else
-SHAPE(1, 1)
+SHAPE(1, 64)
 #endif

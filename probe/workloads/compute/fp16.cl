@@ -17,6 +17,7 @@ INLINE uint STEP(uint x, uint a, uint b) {
 #endif
 #include "chains.h"
 
+SHAPE(1, 1)
 #if IS_CPU
 SHAPE(8, 12)
 #else

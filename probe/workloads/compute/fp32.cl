@@ -5,6 +5,7 @@
 #define STEP(x, a, b) ((x) * (a) + (a))
 #include "chains.h"
 
+SHAPE(1, 1)
 #if IS_CPU
 SHAPE(16, 12)
 SHAPE(8, 12)

@@ -7,6 +7,7 @@
 #define STEP(x, a, b) ((x) * (a) + (a))
 #include "chains.h"
 
+SHAPE(1, 1)
 #if IS_CPU
 SHAPE(8, 12)
 SHAPE(4, 12)

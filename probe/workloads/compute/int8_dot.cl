@@ -9,6 +9,7 @@
 #endif
 #include "chains.h"
 
+SHAPE(1, 1)
 #if IS_CPU
 SHAPE(16, 4)
 #else

@@ -13,7 +13,7 @@ Variant entry_point(Workbench& bench, Program& program, const std::string& name,
 }
 
 Program& check_program(Workbench& bench, const std::string& name, const std::string& define) {
-  return *bench.program(name, define).program;
+  return bench.program(name, define);
 }
 
 void run_items(Workbench& bench, const Variant& kernel, std::size_t items, Arguments arguments) {

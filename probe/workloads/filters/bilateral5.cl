@@ -1,10 +1,51 @@
-// A 5x5 mean, weighted by nearness in place and in grey. Two pixels weigh the same for each other, so where
-// an item owns both, one exponential serves the two.
-#include "pixels.h"
+// A 5x5 mean, weighted by nearness in place and in grey.
+#define RADIUS 2
+#include "image.h"
 
 // A weight is 2^-(SPACE * distance^2 + (GREY * difference)^2), for sigmas of 2 and 30.
 #define SPACE 0.18033688f
 #define GREY 0.028310727f
+
+// 2^x for x within a half of zero, to four digits.
+#define SMALL_EXP2(x) (1.0f + (x) * (0.693283f + (x) * (0.242211f + (x) * 0.0550090f)))
+
+// For powers from -120 to 0. Where a device has no instruction for it, the library's function is slow.
+INLINE float plain_exp2(float power) {
+  const int whole = (int)(power - 0.5f);
+  return as_float(as_uint(SMALL_EXP2(power - (float)whole)) + ((uint)whole << 23));
+}
+
+KERNEL void shape_4_1(IMAGE_PARAMETERS, OUT(uchar) out) {
+  READ_PATCH
+  uint word = 0;
+  FOR_PIXELS(c) {
+    float sum = 0, total = 0;
+    FOR_WINDOW(row, column) {
+      const float grey = (float)patch[row][column], difference = GREY * (grey - (float)patch[2][2]);
+      const int distance_squared = (row - 2) * (row - 2) + (column - 2) * (column - 2);
+      const float weight = plain_exp2(-SPACE * distance_squared - difference * difference);
+      sum += weight * grey;
+      total += weight;
+    }
+    word |= (uint)min((int)(sum / total + 0.5f), 255) << (8 * c);
+    NEXT_PIXEL;
+  }
+  WRITE_PIXELS(word);
+}
+
+#if TUNED
+// Two pixels weigh the same for each other, so where an item owns both, one exponential serves the two.
+#include "pixels.h"
+
+#if IS_CPU
+INLINE Real real_exp2(Real power) {
+  const Real rounded = power + 12582912.0f;  // leaves the nearest whole number in the low bits
+  const Real rest = power - (rounded - 12582912.0f);
+  return as_float16(as_uint16(SMALL_EXP2(rest)) + (as_uint16(rounded) << 23));
+}
+#else
+#define real_exp2 fast_exp2
+#endif
 
 INLINE void filter(IMAGE_PARAMETERS, OUT(uchar) out, const int pixels, const int rows) {
   const int x = GLOBAL_X * pixels, y = GLOBAL_Y * rows;
@@ -61,4 +102,5 @@ SHAPE(16, 4)
 #else
 SHAPE(8, 4)
 SHAPE(4, 4)
+#endif
 #endif

@@ -1,4 +1,23 @@
-// The weighted sum of a 5x5 window. Each row is converted once and added to the five outputs that it touches.
+// The weighted sum of a 5x5 window.
+#define RADIUS 2
+#include "image.h"
+
+KERNEL void shape_4_1(IMAGE_PARAMETERS, OUT(uchar) out, TABLE(float) table) {
+  READ_PATCH
+  float weights[25];
+  FOR(i, 25) weights[i] = table[i];
+  uint word = 0;
+  FOR_PIXELS(c) {
+    float sum = 0.5f;
+    FOR_WINDOW(row, column) sum += weights[SIDE * row + column] * (float)patch[row][column];
+    word |= (uint)clamp((int)sum, 0, 255) << (8 * c);
+    NEXT_PIXEL;
+  }
+  WRITE_PIXELS(word);
+}
+
+#if TUNED
+// Each row is converted once and added to the five outputs that it touches.
 #include "pixels.h"
 
 INLINE void filter(IMAGE_PARAMETERS, OUT(uchar) out, TABLE(float) table, const int pixels, const int rows) {
@@ -33,4 +52,5 @@ SHAPE(16, 8)
 #else
 SHAPE(8, 8)
 SHAPE(4, 8)
+#endif
 #endif

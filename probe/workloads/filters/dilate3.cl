@@ -1,4 +1,5 @@
 // The greatest pixel of a 3x3 window.
 #define RADIUS 1
-#define PICK greater
+#define PICK max
+#define PICK_PACKED greater
 #include "morphology.h"

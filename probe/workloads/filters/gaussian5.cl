@@ -1,7 +1,24 @@
-// 1-4-6-4-1 across and down, in integers: 256 times a pixel just fits 16 bits.
-#include "pixels.h"
-
+// A blur with the weights 1-4-6-4-1 across and down, in integers.
 #define RADIUS 2
+#include "image.h"
+
+#define BINOMIAL(i) ((i) == 2 ? 6u : (i) % 2 == 1 ? 4u : 1u)
+
+KERNEL void shape_4_1(IMAGE_PARAMETERS, OUT(uchar) out) {
+  READ_PATCH
+  uint word = 0;
+  FOR_PIXELS(c) {
+    uint sum = 128;
+    FOR_WINDOW(row, column) sum += BINOMIAL(row) * BINOMIAL(column) * patch[row][column];
+    word |= (sum >> 8) << (8 * c);
+    NEXT_PIXEL;
+  }
+  WRITE_PIXELS(word);
+}
+
+#if TUNED
+// The weights sum to 256, so a sum just fits 16 bits.
+#include "pixels.h"
 
 typedef Sum Digest;
 
@@ -20,4 +37,5 @@ INLINE Pack down(const Digest* rows) {
 SHAPE(16, 8)
 #if !WIDE_VECTORS
 SHAPE(8, 8)
+#endif
 #endif

@@ -9,31 +9,6 @@ KERNEL void clear(OUT(uint) bins) {
   if (ITEM < 256) bins[ITEM] = 0;
 }
 
-#if IS_CPU
-
-// A group is one item with a stretch of its own. Four copies keep equal neighbours from waiting on each
-// other.
-#define SHAPE(copies, groups)                                                                    \
-  KERNEL void shape_##copies##_##groups(PARAMETERS) {                                            \
-    uint counts[copies][256];                                                                    \
-    for (int i = 0; i < copies * 256; ++i) counts[i / 256][i % 256] = 0;                         \
-    const uint share = (height + GROUPS - 1) / GROUPS, first = min(GROUP * share, height),       \
-               end = min(first + share, height);                                                 \
-    for (uint i = first * (pitch / 4); i < end * (pitch / 4); ++i) {                             \
-      const uint word = ((const GLOBAL uint*)in)[i];                                             \
-      FOR(byte, 4) counts[byte][BYTE(word, byte)] += 1;                                          \
-    }                                                                                            \
-    for (uint y = first; y < end; ++y) {                                                         \
-      for (uint x = width; x < pitch; ++x) counts[0][in[y * pitch + x]] -= 1;                    \
-    }                                                                                            \
-    for (int bin = 0; bin < 256; ++bin)                                                          \
-      atomic_add(bins + bin, counts[0][bin] + counts[1][bin] + counts[2][bin] + counts[3][bin]); \
-  }
-
-SHAPE(4, 4)
-
-#else
-
 // With a copy for each memory bank, items never collide, whatever the picture.
 INLINE void count(PARAMETERS, LOCAL uint* counts, const uint copies) {
   for (uint i = LOCAL_X; i < 256 * copies; i += GROUP_WIDTH) counts[i] = 0;
@@ -65,12 +40,37 @@ INLINE void count(PARAMETERS, LOCAL uint* counts, const uint copies) {
     count(in, width, height, pitch, bins, counts, copies); \
   }
 
+SHAPE(1, 8)
+
+#if IS_CPU
+#undef SHAPE
+
+// A group is one item with a stretch of its own. Four copies keep equal neighbours from waiting on each
+// other.
+#define SHAPE(copies, groups)                                                                    \
+  KERNEL void shape_##copies##_##groups(PARAMETERS) {                                            \
+    uint counts[copies][256];                                                                    \
+    for (int i = 0; i < copies * 256; ++i) counts[i / 256][i % 256] = 0;                         \
+    const uint share = (height + GROUPS - 1) / GROUPS, first = min(GROUP * share, height),       \
+               end = min(first + share, height);                                                 \
+    for (uint i = first * (pitch / 4); i < end * (pitch / 4); ++i) {                             \
+      const uint word = ((const GLOBAL uint*)in)[i];                                             \
+      FOR(byte, 4) counts[byte][BYTE(word, byte)] += 1;                                          \
+    }                                                                                            \
+    for (uint y = first; y < end; ++y) {                                                         \
+      for (uint x = width; x < pitch; ++x) counts[0][in[y * pitch + x]] -= 1;                    \
+    }                                                                                            \
+    for (int bin = 0; bin < 256; ++bin)                                                          \
+      atomic_add(bins + bin, counts[0][bin] + counts[1][bin] + counts[2][bin] + counts[3][bin]); \
+  }
+
+SHAPE(4, 4)
+
+#else
 #if LOCAL_BYTES > 32768
 SHAPE(32, 4)
 #endif
 #if LOCAL_BYTES > 8192
 SHAPE(8, 8)
 #endif
-SHAPE(1, 8)
-
 #endif

@@ -38,8 +38,8 @@ Problem histogram_problem(Workbench& bench, const Image& image) {
   Problem problem = image_problem(image, in);
   problem.outputs = {bins};
   problem.launch = [=, &bench](const Variant& variant) {
-    constexpr std::size_t kLeastPixelsPerGroup =
-        16384;  // or clearing and merging its bins is most of its work
+    // With fewer, clearing and merging its bins would be most of a group's work.
+    constexpr std::size_t kLeastPixelsPerGroup = 16384;
     const std::size_t groups =
         std::min(variant.shape.y * bench.limits().compute_units, divide_up(in.size(), kLeastPixelsPerGroup));
     launch_line(bench, sibling(variant, "clear"), kBins, {bins.buffer()});
@@ -57,15 +57,19 @@ Problem histogram_problem(Workbench& bench, const Image& image) {
 }  // namespace
 
 Plan plan_histogram(Workbench& bench) {
-  Plan plan = image_plan(bench, {variants_of(bench, "histogram", {{{512}, {256}, {128}}, {1}}),
-                                 std::bind_front(histogram_problem, std::ref(bench))});
+  const std::vector<Extent> gpu_groups{{512}, {256}, {128}};
+  std::vector<Variant> variants = plain_variants(bench, "histogram", {gpu_groups, {64}});
+  add_tuned_variants(variants, bench, "histogram", {gpu_groups, {1}});
+  require_some(variants);
+  Plan plan = image_plan(bench, {variants, std::bind_front(histogram_problem, std::ref(bench))});
   plan.annotate = [&bench](const Variant& variant, std::size_t amount, Result& result) {
     // Where items collide, a flat image is many times slower, so it starts small again.
     Problem flat;
     fit({1, amount}, std::max(amount / 64, std::min(amount, kSmallestPixels)), [&](std::size_t pixels) {
       flat = {};
       flat = histogram_problem(bench, flat_image(image_size_for(bench, pixels), 128));
-      return bench.time(1, [&] { flat.launch(variant); }).host;
+      const auto run = [&](int repeats) { return time_batch(bench, flat, variant, repeats); };
+      return step_time(run, 4 * bench.round_trip());
     });
     result.metrics["flat"] = in_unit(Unit::megapixels, side_rate(bench, flat, variant));
   };

@@ -59,19 +59,13 @@ template struct Plane<std::uint8_t>;
 template struct Plane<float>;
 
 std::vector<Variant> pixel_variants(Workbench& bench, const std::string& name, const GroupSizes& groups) {
-  std::vector<Variant> variants;
-  const auto add = [&](const char* layout, const char* define) {
-    for (Variant& variant : variants_of(bench, name, groups, define)) {
-      variant.form += layout;
-      variants.push_back(variant);
-    }
-  };
-  if (!bench.limits().is_cpu) add(" in words", "WIDE_VECTORS=0");
-  try {
-    if (bench.limits().nvidia_arch == 0) add(" in vectors", "WIDE_VECTORS=1");
-  } catch (const OutOfMemory&) {
-    if (variants.empty()) throw;  // else the vectors alone are too many for a scalar GPU's registers
-  }
+  std::vector<Variant> variants = plain_variants(bench, name, groups);
+  const Limits& limits = bench.limits();
+  if (!limits.takes_cpu_shapes())
+    add_tuned_variants(variants, bench, name, groups, "WIDE_VECTORS=0", " in words");
+  if (limits.nvidia_arch == 0 && !limits.emulates_gpu)
+    add_tuned_variants(variants, bench, name, groups, "WIDE_VECTORS=1", " in vectors");
+  require_some(variants);
   return variants;
 }
 
@@ -110,6 +104,7 @@ Plan image_plan(Workbench& bench, ImageWorkload workload) {
       .sizing = sizing,
       .load = [&bench, load = workload.load, input = workload.input](
                   std::size_t amount) { return load(input(image_size_for(bench, amount))); },
+      .has_chosen_size = bench.settings().image_size.has_value(),
       .load_job = [load = workload.load, input = workload.input] { return load(input(kFrame).flattened()); },
       .load_image = workload.load};
 }

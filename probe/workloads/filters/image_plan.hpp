@@ -47,7 +47,8 @@ struct Plane : DeviceArray<T> {
   Extent extent;
 };
 
-// The variants of a kernel file that includes pixels.h, in each layout that may suit the device.
+// The plain shape of an image kernel, and its tuned shapes in each layout of pixels.h that may suit the
+// device.
 std::vector<Variant> pixel_variants(Workbench& bench, const std::string& name,
                                     const GroupSizes& groups = kImageGroups);
 

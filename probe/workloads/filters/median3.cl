@@ -1,8 +1,11 @@
-// The median of a 3x3 window: with each row sorted, it is the middle of the greatest low, the middle of the
-// middles and the least high.
-#include "pixels.h"
-
+// The median of a 3x3 window.
 #define RADIUS 1
+#include "median.h"
+
+#if TUNED
+// With each row sorted, the median is the middle of the greatest low, the middle of the middles and the least
+// high.
+#include "pixels.h"
 
 typedef struct {
   Pack low, middle, high;
@@ -32,4 +35,5 @@ SHAPE(16, 8)
 SHAPE(16, 4)
 #if !WIDE_VECTORS
 SHAPE(8, 8)
+#endif
 #endif

@@ -1,5 +1,10 @@
-// The median of a 5x5 window, by merging sorted rows. Two windows, one above the other, share four rows:
-// only the six middle values of those twenty can be the median, and each window's fifth row decides which.
+// The median of a 5x5 window.
+#define RADIUS 2
+#include "median.h"
+
+#if TUNED
+// The tuned shapes merge sorted rows. Two windows, one above the other, share four rows: only the six middle
+// values of those twenty can be the median, and each window's fifth row decides which.
 #include "pixels.h"
 
 // Sorted values, with one more put in its place.
@@ -83,4 +88,5 @@ SHAPE(16, 8)
 #else
 SHAPE(8, 8)
 SHAPE(4, 8)
+#endif
 #endif

@@ -1,17 +1,13 @@
-// Rows of pixels as the values that a device works on best.
+// For tuned shapes: rows of pixels as the values that a device works on best.
 //
 // An item owns a strip of `pixels` columns. A load gives an array in which element i + 1 holds the right-hand
 // neighbours of element i, with `radius` more elements on either side; borders are replicated. There are
 //   Pack   pixels to compare: PACKS(pixels) elements
 //   Sum    16-bit sums of pixels: as many
 //   Real   pixels as floats: REALS(pixels) elements
-// Rows start at multiples of 16 bytes, and an output has room for whole strips and whole items' rows.
+// The including file has included image.h.
 
 #define MOST_RADIUS 4
-
-#define IMAGE_PARAMETERS IN(uchar) in, int width, int height, uint pitch
-#define IMAGE_ARGUMENTS in, width, height, pitch
-#define ROW(y) (in + (uint)clamp((int)(y), 0, height - 1) * pitch)
 
 #if WIDE_VECTORS
 #include "pixels_as_vectors.h"

@@ -12,18 +12,6 @@ typedef float16 Real;
 #define sum_of(value) ((Sum)(value))
 #define high_bytes(sum) convert_uchar16((sum) >> (Sum)8)
 
-#if IS_CPU
-// For powers from -120 to 0, to four digits. A CPU's native_exp2 is a call to the full-precision library.
-INLINE Real real_exp2(Real power) {
-  const Real rounded = power + 12582912.0f;  // leaves the nearest whole number in the low bits
-  const Real rest = power - (rounded - 12582912.0f);
-  const Real scale = 1.0f + rest * (0.693283f + rest * (0.242211f + rest * 0.0550090f));
-  return as_float16(as_uint16(scale) + (as_uint16(rounded) << 23));
-}
-#else
-#define real_exp2 fast_exp2
-#endif
-
 typedef struct {
   int own, last;
   char16 inside;

@@ -13,8 +13,6 @@ typedef float Real;
 #define sum_of(value) ((value) * 0x00010001u)
 #define high_bytes(sum) (sum)  // which are what store_packs takes
 
-#define real_exp2 fast_exp2
-
 // Where an item's words lie in any row, and which of their bytes are inside the image.
 typedef struct {
   uint own, left, right;

@@ -31,6 +31,7 @@ INLINE void resize(IN(uchar) in, uint pitch, int height, IN(uint) columns, IN(ui
     resize(in, pitch, height, columns, lines, out, out_pitch, out_height, pixels, rows);                 \
   }
 
+SHAPE(4, 1)
 SHAPE(4, 4)
 #if !IS_CPU
 SHAPE(4, 8)

@@ -1,11 +1,9 @@
 // A filter whose square window is taken in two steps: across each row, then down the rows' digests.
 // An item walks down its strip, so each digest is made once and used by every window that covers it.
 //
-// The including file defines RADIUS, the type Digest, and
+// The including file defines the type Digest, and
 //   Digest across(const Pack* row)      of 2 * RADIUS + 1 neighbours
 //   Pack down(const Digest* rows)       of as many rows
-
-#define SIDE (2 * RADIUS + 1)
 
 INLINE void filter(IMAGE_PARAMETERS, OUT(uchar) out, const int pixels, const int rows) {
   const int x = GLOBAL_X * pixels, y = GLOBAL_Y * rows;

@@ -13,6 +13,7 @@ Plan plan_launch(Workbench& bench) {
       bench.session().finish();
       ++*launches;
     };
+    problem.launch_empty = [](const Variant&) {};  // here the round trip is the figure
     // Never reset, so the last check covers every launch that was timed.
     problem.verify = [=](const Variant&) { counter.expect(1, [&](std::size_t) { return *launches; }); };
     return problem;

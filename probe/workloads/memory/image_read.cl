@@ -13,7 +13,5 @@ SAMPLER;
     sums[y * width + x] = total;                                                            \
   }
 
-SHAPE(1, 16)
-#if !IS_CPU
 SHAPE(1, 8)
-#endif
+SHAPE(1, 16)

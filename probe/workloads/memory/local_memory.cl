@@ -15,11 +15,9 @@
     if (item < items) out[item] = sum;                                                                \
   }
 
+SHAPE(1, 1)
 #if IS_CPU && LOCAL_BYTES >= 16384
 SHAPE(16, 1)
-#else
-#if LOCAL_BYTES >= 8192
+#elif LOCAL_BYTES >= 8192
 SHAPE(4, 1)
-#endif
-SHAPE(1, 1)
 #endif

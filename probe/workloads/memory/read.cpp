@@ -11,10 +11,13 @@ struct Walk {
   std::size_t stride;
 };
 
-// A GPU wants neighbouring items to read neighbouring bytes; a CPU wants each item to read on and on.
+// A GPU wants neighbouring items to read neighbouring bytes. A CPU follows a few such streams well, and
+// beyond that wants each item to read one stretch.
 Walk walk_for(const Limits& limits, Extent shape, std::size_t count) {
+  constexpr std::size_t kMostCpuStreams = 8;
   const std::size_t items = count / shape.area();
-  return limits.is_cpu ? Walk{items, shape.y, 1} : Walk{items, 1, items};
+  return limits.takes_cpu_shapes() && shape.y > kMostCpuStreams ? Walk{items, shape.y, 1}
+                                                                : Walk{items, 1, items};
 }
 
 }  // namespace

@@ -10,6 +10,7 @@ constexpr std::string_view kPinned = "pinned";
 constexpr std::string_view kPageable = "pageable";
 constexpr std::string_view kMapped = "mapped";
 constexpr std::size_t kLargestBytes = std::size_t{64} << 20;
+constexpr std::size_t kTinyFloats = 16;
 constexpr std::size_t kSmallestFloats = 16 * kBlockFloats;
 
 // One device array and its counterparts on the host. `access` is the host's to the device array.
@@ -112,7 +113,7 @@ std::vector<Variant> granted_variants(Workbench& bench, std::size_t count, Acces
   if (pinned.is_pinned()) variants.push_back({std::string(kPinned)});
   variants.push_back({std::string(kPageable)});
   if (pinned.device_view() != nullptr) {
-    variants.push_back(variants_of(bench, "copy").front());
+    variants.push_back(likeliest(variants_of(bench, "copy")));
     variants.back().form = kMapped;
   } else if (bench.session().map(*array.buffer(), array.size_bytes(), access, [](auto) {})) {
     variants.push_back({std::string(kMapped)});
@@ -138,11 +139,13 @@ Plan transfer_plan(Workbench& bench, Access access) {
   if (!maps) plan.note = "the driver refuses to map memory";
   plan.load = [&bench, access](std::size_t count) {
     const auto transfer = std::make_shared<Transfer>(bench, count, access);
+    const auto tiny = std::make_shared<Transfer>(bench, kTinyFloats, access);
     return Problem{.work = static_cast<double>(count * sizeof(float)),
                    .size = bytes_in_words(count * sizeof(float)),
                    .launch = std::bind_front(&Transfer::run, transfer),
                    .verify = std::bind_front(&Transfer::verify, transfer),
-                   .reset = std::bind_front(&Transfer::poison, transfer)};
+                   .reset = std::bind_front(&Transfer::poison, transfer),
+                   .launch_empty = std::bind_front(&Transfer::run, tiny)};
   };
   plan.annotate = [&bench, access, maps](const Variant&, std::size_t count, Result& result) {
     if (maps && maps_in_place(bench, count, access, *result.value)) {

@@ -7,7 +7,7 @@
     if (i < count) sum[i] = a[i] + b[i];                                                \
   }
 
+SHAPE(1, 1)
 SHAPE(4, 1)
 SHAPE(16, 1)
 SHAPE(2, 1)
-SHAPE(1, 1)

@@ -1,10 +1,45 @@
 // FAST corners in two launches: every pixel's strength, without a branch; then the list of those that pass
 // the threshold and beat their eight neighbours.
-#include "pixels.h"
+#define RADIUS 3
+#include "image.h"
 
 #define THRESHOLD 20
 
-// The most by which nine adjoining pixels of the circle are all brighter, or all darker, than the centre.
+// Place i of the circle, counted from the window's corner: 3, 4, 5, 6, 6, 6, 5, 4, 3, 2, 1, 0, 0, 0, 1, 2.
+#define CIRCLE_X(i) ((((i) < 8 ? 0x45666543u : 0x21000123u) >> (4 * ((i) % 8))) & 15)
+#define CIRCLE_Y(i) CIRCLE_X(((i) + 12) % 16)
+
+// A pixel's strength is the most by which nine adjoining pixels of its circle are all brighter, or all
+// darker.
+KERNEL void shape_4_1(IMAGE_PARAMETERS, OUT(uchar) out) {
+  READ_PATCH
+  uint word = 0;
+  FOR_PIXELS(c) {
+    uint circle[16];
+    FOR(i, 16) circle[i] = patch[CIRCLE_Y(i)][CIRCLE_X(i)];
+    const uint centre = patch[3][3];
+    uint brighter = centre, darker = centre;
+    ROLLED for (int turn = 0; turn < 16; ++turn) {
+      const uint first = circle[0];
+      uint least = first, most = first;
+      FOR(i, 8) {
+        least = min(least, circle[i + 1]);
+        most = max(most, circle[i + 1]);
+      }
+      brighter = max(brighter, least);
+      darker = min(darker, most);
+      FOR(i, 15) circle[i] = circle[i + 1];
+      circle[15] = first;
+    }
+    word |= max(brighter - centre, centre - darker) << (8 * c);
+    NEXT_PIXEL;
+  }
+  WRITE_PIXELS(word);
+}
+
+#if TUNED
+#include "pixels.h"
+
 INLINE Pack strength(const Pack* circle, Pack centre) {
   Pack low[16], high[16], brighter = centre, darker = centre;
   FOR(i, 16) {
@@ -22,7 +57,6 @@ INLINE void filter(IMAGE_PARAMETERS, OUT(uchar) out, const int pixels, const int
   const int x = GLOBAL_X * pixels, y = GLOBAL_Y * rows;
   if (x >= width || y >= height) return;
   const Strip strip = strip_at(x, width, pixels);
-  const int across[16] = {3, 4, 5, 6, 6, 6, 5, 4, 3, 2, 1, 0, 0, 0, 1, 2};  // the circle, from its corner
   Pack window[7][MOST_PACKS];
   FOR(r, 6) load_packs(window[r + 1], ROW(y + r - 3), &strip, pixels, 3);
   ROLLED for (int r = 0; r < rows; ++r) {
@@ -33,7 +67,7 @@ INLINE void filter(IMAGE_PARAMETERS, OUT(uchar) out, const int pixels, const int
     Pack strengths[PACKS(8)];
     FOR(c, PACKS(pixels)) {
       Pack circle[16];
-      FOR(i, 16) circle[i] = window[across[(i + 12) % 16]][c + across[i]];
+      FOR(i, 16) circle[i] = window[CIRCLE_Y(i)][c + CIRCLE_X(i)];
       strengths[c] = strength(circle, window[3][c + 3]);
     }
     store_packs(out + (uint)(y + r) * pitch + x, strengths, pixels);
@@ -47,6 +81,7 @@ SHAPE(16, 16)
 #else
 SHAPE(8, 16)
 SHAPE(4, 16)
+#endif
 #endif
 
 KERNEL void clear(OUT(uint) count) {

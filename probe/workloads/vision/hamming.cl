@@ -44,9 +44,9 @@ INLINE void match(PARAMETERS, const int held) {
     match(queries, count, candidates, candidate_count, matches, held); \
   }
 
+SHAPE(1, 1)
 #if IS_CPU
 SHAPE(16, 1)
 #else
 SHAPE(1, 2)
-SHAPE(1, 1)
 #endif

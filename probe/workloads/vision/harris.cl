@@ -1,9 +1,35 @@
 // The Harris response: Sobel gradients, their products summed over 3x3, then det - k * trace^2. Every sum is
 // a whole number below 2^24, so only the last step rounds.
-#include "pixels.h"
+#define RADIUS 2
+#include "image.h"
 
 // As OpenCV scales it: each gradient by 1 / (4 * 3 * 255).
 #define SCALE 1.14054991e-14f
+#define RESPONSE(xx, xy, yy) (((xx) * (yy) - (xy) * (xy) - 0.04f * ((xx) + (yy)) * ((xx) + (yy))) * SCALE)
+
+#define SMOOTH(a, b, c) ((int)((a) + 2 * (b) + (c)))
+
+KERNEL void shape_4_1(IMAGE_PARAMETERS, OUT(float) out) {
+  READ_PATCH
+  FOR_PIXELS(c) {
+    int xx = 0, xy = 0, yy = 0;
+    FOR(i, 9) {
+      const int top = i / 3, left = i % 3;
+      const int dx = SMOOTH(patch[top][left + 2], patch[top + 1][left + 2], patch[top + 2][left + 2]) -
+                     SMOOTH(patch[top][left], patch[top + 1][left], patch[top + 2][left]);
+      const int dy = SMOOTH(patch[top + 2][left], patch[top + 2][left + 1], patch[top + 2][left + 2]) -
+                     SMOOTH(patch[top][left], patch[top][left + 1], patch[top][left + 2]);
+      xx += dx * dx;
+      xy += dx * dy;
+      yy += dy * dy;
+    }
+    out[(uint)y * pitch + x + c] = RESPONSE((float)xx, (float)xy, (float)yy);
+    NEXT_PIXEL;
+  }
+}
+
+#if TUNED
+#include "pixels.h"
 
 INLINE void respond(IMAGE_PARAMETERS, OUT(float) out, const int pixels, const int rows) {
   const int x = GLOBAL_X * pixels, y = GLOBAL_Y * rows;
@@ -30,7 +56,7 @@ INLINE void respond(IMAGE_PARAMETERS, OUT(float) out, const int pixels, const in
       sums[r % 3][2][c] = ACROSS(dy, dy);
       if (r < 4) continue;
       const Real xx = DOWN(0), xy = DOWN(1), yy = DOWN(2);
-      response[c] = (xx * yy - xy * xy - 0.04f * (xx + yy) * (xx + yy)) * SCALE;
+      response[c] = RESPONSE(xx, xy, yy);
     }
     if (r >= 4) store_floats(out + ((uint)(y + r - 4) * pitch + x), response, pixels);
   }
@@ -46,4 +72,5 @@ SHAPE(16, 8)
 #else
 SHAPE(4, 8)
 SHAPE(4, 4)
+#endif
 #endif

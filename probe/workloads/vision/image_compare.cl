@@ -1,5 +1,57 @@
 // The largest difference between two images, and the sum of the squared differences in 64 bits.
 // totals: the largest, then the sum's low and high words.
+#include "image.h"
+
+KERNEL void clear(OUT(uint) totals) {
+  if (ITEM == 0) totals[0] = totals[1] = totals[2] = 0;
+}
+
+INLINE void add_to_sum(GLOBAL uint* totals, uint low, uint high) {
+  high += atomic_add(totals + 1, low) + low < low ? 1 : 0;
+  if (high != 0) atomic_add(totals + 2, high);
+}
+
+// A group gathers its items' findings in three words on chip, and its first item adds those to the totals.
+#define LEADS (LOCAL_X == 0 && LOCAL_Y == 0)
+
+INLINE void clear_parts(LOCAL uint* parts) {
+  if (LEADS) parts[0] = parts[1] = parts[2] = 0;
+  BARRIER();
+}
+
+INLINE void add_to_parts(LOCAL uint* parts, uint largest, uint squares) {
+  atomic_max(parts, largest);
+  atomic_add(parts + 1, squares & 0xFFFF);  // in halves, which a group cannot overflow
+  atomic_add(parts + 2, squares >> 16);
+}
+
+INLINE void add_to_totals(GLOBAL uint* totals, LOCAL uint* parts) {
+  BARRIER();
+  if (!LEADS) return;
+  const uint low = parts[1] + (parts[2] << 16);
+  atomic_max(totals, parts[0]);
+  add_to_sum(totals, low, (parts[2] >> 16) + (low < parts[1] ? 1 : 0));
+}
+
+KERNEL void shape_4_16(IMAGE_PARAMETERS, IN(uchar) other, GLOBAL uint* totals) {
+  SHARED uint parts[3];
+  clear_parts(parts);
+  const int x = GLOBAL_X * 4, top = GLOBAL_Y * 16;
+  uint largest = 0, squares = 0;
+  for (int y = top; x < width && y < min(top + 16, height); ++y) {
+    const uint at = (uint)y * pitch + x;
+    const uint left = *(const GLOBAL uint*)(in + at), right = *(const GLOBAL uint*)(other + at);
+    FOR(c, 4) {
+      const uint a = BYTE(left, c), b = BYTE(right, c), apart = x + c < width ? max(a, b) - min(a, b) : 0;
+      largest = max(largest, apart);
+      squares += apart * apart;
+    }
+  }
+  add_to_parts(parts, largest, squares);
+  add_to_totals(totals, parts);
+}
+
+#if TUNED
 #include "pixels.h"
 
 // The differences that an item has seen in its strip of 16 columns. Those outside the image do not count.
@@ -41,21 +93,10 @@ INLINE void add_differences(Differences* seen, IN(uchar) a, IN(uchar) b, const S
 #define LARGEST(seen, i) BYTE(seen.largest[(i) / 2 % 2], (i) % 2 * 2 + 1)
 #endif
 
-KERNEL void clear(OUT(uint) totals) {
-  if (ITEM == 0) totals[0] = totals[1] = totals[2] = 0;
-}
-
-INLINE void add_to_sum(GLOBAL uint* totals, uint low, uint high) {
-  high += atomic_add(totals + 1, low) + low < low ? 1 : 0;
-  if (high != 0) atomic_add(totals + 2, high);
-}
-
 INLINE void compare(IMAGE_PARAMETERS, IN(uchar) other, GLOBAL uint* totals, LOCAL uint* parts,
                     const int rows) {
+  clear_parts(parts);
   const int x = GLOBAL_X * 16, y = GLOBAL_Y * rows;
-  const bool leads = LOCAL_X == 0 && LOCAL_Y == 0;
-  if (leads) parts[0] = parts[1] = parts[2] = 0;
-  BARRIER();
   if (x < width && y < height) {
     const Strip strip = strip_at(x, width, 16);
     Differences seen = {0};
@@ -66,15 +107,9 @@ INLINE void compare(IMAGE_PARAMETERS, IN(uchar) other, GLOBAL uint* totals, LOCA
     uint largest = 0, squares = 0;
     FOR(i, 16) largest = max(largest, (uint)LARGEST(seen, i));
     FOR(i, LANES) squares += LANE(uint, seen.squares, i);
-    atomic_max(parts, largest);
-    atomic_add(parts + 1, squares & 0xFFFF);  // in halves, which a group cannot overflow
-    atomic_add(parts + 2, squares >> 16);
+    add_to_parts(parts, largest, squares);
   }
-  BARRIER();
-  if (!leads) return;
-  const uint low = parts[1] + (parts[2] << 16);
-  atomic_max(totals, parts[0]);
-  add_to_sum(totals, low, (parts[2] >> 16) + (low < parts[1] ? 1 : 0));
+  add_to_totals(totals, parts);
 }
 
 #define SHAPE(pixels, rows)                                                             \
@@ -85,3 +120,4 @@ INLINE void compare(IMAGE_PARAMETERS, IN(uchar) other, GLOBAL uint* totals, LOCA
 
 SHAPE(16, 8)
 SHAPE(16, 16)
+#endif

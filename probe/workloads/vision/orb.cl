@@ -62,8 +62,8 @@ INLINE void describe(PARAMETERS, LOCAL int* parts, const int lanes) {
     describe(in, width, height, pitch, corners, count, pattern, directions, descriptors, parts, lanes); \
   }
 
+SHAPE(1, 1)
 #if !IS_CPU
 SHAPE(8, 1)
 SHAPE(32, 1)
 #endif
-SHAPE(1, 1)

@@ -29,7 +29,7 @@ class Stopwatch {
     std::vector<double> times(15);
     for (double& time : times) {
       // Reading 256 MiB leaves L2 clean, and the device busy while the host queues the launch.
-      eviction_.launch(reading_.variants.front());
+      eviction_.launch(likeliest(reading_.variants));
       time = 1e6 * bench_.session().run_timed(1, launch).value().count();
     }
     return median(times);
