@@ -13,3 +13,8 @@ if(GPUCENSUS_NVCC AND GPUCENSUS_NPP)
   target_link_directories(beside_nvidia PRIVATE ${toolkit}/lib64 ${GPUCENSUS_NPP}/lib)
   target_link_libraries(beside_nvidia PRIVATE beside_nvidia_objects cudart_static nppif nppig nppim nppist nppc rt)
 endif()
+
+# Built on request: cmake --build build --target beside_textbook
+add_executable(beside_textbook EXCLUDE_FROM_ALL beside_textbook.cpp)
+target_link_libraries(beside_textbook PRIVATE gpucensus_probe)
+target_compile_definitions(beside_textbook PRIVATE GPUCENSUS_TEXTBOOK="${CMAKE_CURRENT_SOURCE_DIR}/textbook.cl")
