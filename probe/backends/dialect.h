@@ -90,18 +90,15 @@ INLINE uint byte_distances(uint a, uint b) {
 #define DOT_BYTES(a, b, sum)                                                             \
   ((sum) + BYTE(a, 0) * BYTE(b, 0) + BYTE(a, 1) * BYTE(b, 1) + BYTE(a, 2) * BYTE(b, 2) + \
    BYTE(a, 3) * BYTE(b, 3))
-// Some compilers define the macro of every extension that they know, whatever the device has.
-#if HAS_DOT && defined(cl_arm_integer_dot_product_int8)
-#pragma OPENCL EXTENSION cl_arm_integer_dot_product_int8 : enable
+#if NVIDIA_ARCH >= 610
+#define DOT_INSTRUCTION_MARK uses_dp4a
 #endif
 INLINE uint dot_bytes(uint a, uint b, uint sum) {
 #if NVIDIA_ARCH >= 610
   asm("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
   return sum;
-#elif HAS_DOT && defined(__opencl_c_integer_dot_product_input_4x8bit_packed)
-  return sum + dot_4x8packed_uu_uint(a, b);
-#elif HAS_DOT && defined(cl_arm_integer_dot_product_int8)
-  return sum + arm_dot(as_uchar4(a), as_uchar4(b));
+#elif defined(dot_instruction)
+  return sum + dot_instruction(a, b);
 #else
   return DOT_BYTES(a, b, sum);
 #endif

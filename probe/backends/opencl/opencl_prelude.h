@@ -1,4 +1,4 @@
-// The kernel dialect in OpenCL C 1.1. The host defines IS_CPU, NVIDIA_ARCH, LOCAL_BYTES and HAS_DOT,
+// The kernel dialect in OpenCL C 1.1. The host defines IS_CPU, NVIDIA_ARCH, LOCAL_BYTES, HAS_DOT and TUNED,
 // and LACKS_EXTENDED_ATOMICS where that is so.
 
 #if IS_CPU && TUNED
@@ -67,6 +67,23 @@
 #define PAIR_SUM(bits) (((bits) & 0x33333333u) + (((bits) >> 2) & 0x33333333u))
 #define NIBBLE_SUM(bits) (((bits) + ((bits) >> 4)) & 0x0F0F0F0Fu)
 #define BYTE_SUM(bits) (((bits) * 0x01010101u) >> 24)
+#endif
+
+// The device's own dot product of four bytes, which only tuned shapes risk. Some compilers define the macro
+// of every extension that they know, so the host says whether the device has any of these.
+#if HAS_DOT && TUNED && NVIDIA_ARCH < 610
+#if defined(__opencl_c_integer_dot_product_input_4x8bit_packed)  // only in OpenCL C 3
+#define dot_instruction(a, b) dot_4x8packed_uu_uint(a, b)
+#define DOT_INSTRUCTION_MARK uses_khr
+#elif defined(cl_qcom_dot_product8)
+#pragma OPENCL EXTENSION cl_qcom_dot_product8 : enable
+#define dot_instruction(a, b) ((uint)qcom_udot8_acc(a, b, 0))  // its own addition would saturate
+#define DOT_INSTRUCTION_MARK uses_qcom
+#elif defined(cl_arm_integer_dot_product_int8)
+#pragma OPENCL EXTENSION cl_arm_integer_dot_product_int8 : enable
+#define dot_instruction(a, b) arm_dot(as_uchar4(a), as_uchar4(b))
+#define DOT_INSTRUCTION_MARK uses_arm
+#endif
 #endif
 
 #define to_byte(value) ((uint)convert_uchar_sat_rte(value))

@@ -26,9 +26,27 @@ Word add_dot(Word x, Word a, Word /*b*/) {
   return sum;
 }
 
+// How the program multiplies bytes. int8_dot.cl marks an instruction with an entry point of that name.
+std::string dot_method(Program& program) {
+  for (const std::string instruction : {"dp4a", "khr", "qcom", "arm"}) {
+    if (program.find_kernel("uses_" + instruction) != nullptr) return instruction;
+  }
+  return "shifts";
+}
+
 }  // namespace
 
 Plan plan_int32(Workbench& bench) { return chains_plan(bench, "int32", replayed_chains(multiply_add, 2)); }
-Plan plan_int8_dot(Workbench& bench) { return chains_plan(bench, "int8_dot", replayed_chains(add_dot, 8)); }
+
+Plan plan_int8_dot(Workbench& bench) {
+  Plan plan = chains_plan(bench, "int8_dot", replayed_chains(add_dot, 8));
+  if (bench.limits().takes_cpu_shapes() && bench.limits().advertises_dot)
+    add_tuned_variants(plan.variants, bench, "int8_dot", {.cpu = {64}}, "BY_INSTRUCTION=1", " in words");
+  for (Variant& variant : plan.variants) {
+    variant.metric = dot_method(*variant.program);
+    variant.form += " by " + variant.metric;
+  }
+  return plan;
+}
 
 }  // namespace gpucensus
