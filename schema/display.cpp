@@ -76,8 +76,9 @@ std::string format_property(std::string_view name, const Property& value) {
 
 std::string host_line(const Host& host) {
   const bool model_names_maker = contains_ignoring_case(host.model, host.maker);
-  return joined({joined({model_names_maker ? "" : host.maker, host.model}, " "), host.module, host.soc,
-                 joined({host.os, host.os_version}, " "), host.arch},
+  return joined({joined({model_names_maker ? "" : host.maker, host.model}, " "), host.marketing_name,
+                 host.module, host.soc, joined({host.os, host.os_version}, " "),
+                 host.l4t.empty() ? "" : "L4T " + host.l4t, host.arch},
                 ", ");
 }
 

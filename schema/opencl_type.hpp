@@ -16,6 +16,7 @@ enum class OpenClType {
   // Lists of structures, each written as one string.
   named_versions,
   intel_queue_families,
+  image_formats,
   // One enumerator of opencl_constants.def.
   cache_type,
   local_type,

@@ -40,6 +40,13 @@ std::span<const PropertyInfo> known_properties() {
 #define ATTRIBUTE(name, number) {"CU_DEVICE_ATTRIBUTE_" #name, Api::cuda, OpenClType::u32},
 #include "schema/cuda_attributes.def"
 #undef ATTRIBUTE
+        // The probe learns these from other calls than the device queries.
+        {"CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE", Api::opencl, OpenClType::size},
+        {"CL_MEM_OBJECT_IMAGE2D_READ_FORMATS", Api::opencl, OpenClType::image_formats},
+        {"CL_MEM_OBJECT_IMAGE2D_WRITE_FORMATS", Api::opencl, OpenClType::image_formats},
+        {"CL_MEM_OBJECT_IMAGE3D_READ_FORMATS", Api::opencl, OpenClType::image_formats},
+        {"CL_MEM_OBJECT_IMAGE3D_WRITE_FORMATS", Api::opencl, OpenClType::image_formats},
+        {"CUDA_VERSION", Api::cuda, OpenClType::u32},
     };
     std::ranges::sort(rows, {}, &PropertyInfo::name);
     return rows;

@@ -16,7 +16,7 @@ namespace gpucensus {
 
 inline constexpr std::uint32_t kReportFormat = 2;
 
-enum class HostKind { unknown, phone, board, computer };
+enum class HostKind : std::uint8_t { unknown, phone, board, computer };
 constexpr auto names_of(HostKind) { return std::array{"unknown", "phone", "board", "computer"}; }
 
 enum class RuntimeStatus { ok, absent, unusable, failed, not_probed };
@@ -24,10 +24,10 @@ constexpr auto names_of(RuntimeStatus) {
   return std::array{"ok", "absent", "unusable", "failed", "not_probed"};
 }
 
-enum class DeviceType { gpu, cpu, accelerator };
+enum class DeviceType : std::uint8_t { gpu, cpu, accelerator };
 constexpr auto names_of(DeviceType) { return std::array{"gpu", "cpu", "accelerator"}; }
 
-enum class Status { ok, wrong, compile_error, error, crashed, timeout, unsupported, skipped };
+enum class Status : std::uint8_t { ok, wrong, compile_error, error, crashed, timeout, unsupported, skipped };
 constexpr auto names_of(Status) {
   return std::array{"ok", "wrong", "compile_error", "error", "crashed", "timeout", "unsupported", "skipped"};
 }

@@ -34,10 +34,11 @@ enum class Layout { compact, indented };
 // For a Report, or for a Device, Result or Sustained on its own. Throws InvalidReport.
 template <class Part = Report>
 Part read_json(std::string_view text);
+// For the same parts, and for Properties.
 template <class Part>
 Part from_json(const nlohmann::json& json);
 
-// For the same parts, and for a Property.
+// For a Report, Device, Result, Sustained or Property.
 template <class Part>
 nlohmann::json to_json(const Part& part);
 

@@ -254,6 +254,7 @@ template Report read_json(std::string_view);
 template Device read_json(std::string_view);
 template Result read_json(std::string_view);
 template Sustained read_json(std::string_view);
+template Properties from_json(const Json&);
 template Report from_json(const Json&);
 template Device from_json(const Json&);
 template Result from_json(const Json&);

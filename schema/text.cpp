@@ -1,6 +1,8 @@
 // Cleans and splits text, and reads numbers from it.
 #include "schema/text.hpp"
 
+#include <fmt/core.h>
+
 #include <charconv>
 #include <sstream>
 
@@ -44,6 +46,12 @@ std::string shortened(std::string_view text, std::size_t size_bytes) {
   if (text.size() <= size_bytes) return std::string(text);
   while (size_bytes > 0 && (text[size_bytes] & 0xC0) == 0x80) --size_bytes;
   return std::string(text.substr(0, size_bytes)) + "…";
+}
+
+std::string short_hash(std::string_view text) {
+  std::uint64_t hash = 0xcbf29ce484222325;  // FNV-1a
+  for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001b3;
+  return fmt::format("{:016x}", hash);
 }
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {

@@ -64,6 +64,9 @@ std::string tidy(std::string_view text);
 // Cuts a longer text between two characters, and ends it with an ellipsis.
 std::string shortened(std::string_view text, std::size_t size_bytes);
 
+// Sixteen hexadecimal digits that tell texts apart in an id. They are no defence against a forger.
+std::string short_hash(std::string_view text);
+
 // The trimmed pieces between any of the separators, without the empty ones.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 

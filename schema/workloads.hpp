@@ -40,6 +40,9 @@ inline constexpr std::array kWorkloads{
 // A device that passes these, and fails nothing, is verified.
 inline constexpr std::array<std::string_view, 3> kCoreWorkloads{"vector_add", "fp32", "median3"};
 
+// These can pass on a device that runs no kernel at all.
+inline constexpr std::array<std::string_view, 2> kTransferWorkloads{"upload", "download"};
+
 constexpr const WorkloadInfo* find_workload(std::string_view name) {
   for (const WorkloadInfo& workload : kWorkloads) {
     if (workload.name == name) return &workload;

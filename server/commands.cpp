@@ -54,15 +54,15 @@ void ban(const std::string& database, store::Ban kind, const std::vector<std::st
     return;
   }
   bring_catalog_up_to_date(db);
-  Change change(db);
+  Edit edit(db);
   std::string summary;
   for (const std::string& name : names) {
     const std::string target = store::is_banned(db, kind, name) ? name : resolve(db, name);
     const int reports =
-        kind == store::Ban::hidden_report ? change.hide(target, !undo) : change.block(target, !undo);
+        kind == store::Ban::hidden_report ? edit.hide(target, !undo) : edit.block(target, !undo);
     summary += fmt::format("{}: {} {}\n", target, counted(reports), undo ? "restored" : "hidden");
   }
-  change.commit();
+  edit.commit();
   fmt::print(stderr, "{}", summary);
 }
 

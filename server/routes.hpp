@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "server/api/call.hpp"
 #include "server/service.hpp"
 
 namespace gpucensus {
@@ -18,7 +19,8 @@ struct Route {
   std::string_view method;
   std::string_view path;  // may end in /:id
   Validity validity;
-  http::Response (*handle)(Service&, const http::Request&);
+  http::Response (*handle)(Service&, const api::Call&);
+  std::string_view parameters;  // their names. Under /api/v1, any other is refused
 };
 
 std::span<const Route> routes();

@@ -11,6 +11,7 @@
 #endif
 
 #include "server/api/documents.hpp"
+#include "server/api/parameters.hpp"
 #include "server/embedded_files.hpp"
 #include "server/http/work_slot.hpp"
 #include "server/pages/pages.hpp"
@@ -70,17 +71,21 @@ Problem problem_of(const std::exception& error) {
 }
 
 Response follow_route(Service& service, const Route& route, const Request& request) {
-  if (route.validity == Validity::moment) return route.handle(service, request);
-  const http::WorkSlot slot;
+  if (route.path.starts_with("/api/")) api::refuse_unknown_parameters(request.query, route.parameters);
+  api::Call call{request, service.registry, service.guard};
+  if (route.validity == Validity::moment) return route.handle(service, call);
   std::string tag = build_tag();
   if (route.validity == Validity::catalog) {
-    const store::CatalogState state = service.registry.refresh();
-    tag += fmt::format("-{:x}-{}", state.epoch, state.change);
+    call.trusted = api::flag_of(request.query, "trusted");
+    call.catalog = service.registry.catalog();
+    tag += fmt::format("-{:x}-{}", call.catalog->state.epoch, call.catalog->state.change);
   }
+  http::WorkSlot slot;
+  call.slot = &slot;
   tag = '"' + tag + '"';
   Response response = request.headers.get("if-none-match").find(tag) != std::string_view::npos
                           ? Response{304}
-                          : route.handle(service, request);
+                          : route.handle(service, call);
   if (response.stream) {  // a long download takes turns with other requests
     response.stream = [next = std::move(response.stream)](std::string& part) {
       const http::WorkSlot turn;
@@ -114,6 +119,7 @@ Response handle(Service& service, Request& request) {
   try {
     service.guard.check_site(request);
     if (route->path.ends_with(":id")) request.id = request.path.substr(request.path.rfind('/') + 1);
+    request.known_parameters = route->parameters;
     response = follow_route(service, *route, request);
   } catch (const Problem& problem) {
     response = refusal(problem, request.path);
@@ -141,7 +147,7 @@ void prepare_for_many_connections() {
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);
   }
-#ifdef __GLIBC__
+#if defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)  // ThreadSanitizer's data does not fit a small stack
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, kStackBytes);

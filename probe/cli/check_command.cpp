@@ -11,7 +11,7 @@
 #include "probe/files/files.hpp"
 #include "schema/json.hpp"
 #include "schema/report_json.hpp"
-#include "schema/rules/rules.hpp"
+#include "schema/verdict/verdict.hpp"
 
 namespace gpucensus {
 namespace {
@@ -45,39 +45,40 @@ std::vector<Rule> load_rules(const CheckOptions& options) {
 // Runs only the workloads that the rules name.
 Report survey_for(const std::vector<Rule>& rules, SurveyOptions options) {
   for (const WorkloadInfo& workload : kWorkloads) {
-    const auto names_it = [&](const Rule& rule) {
-      return std::ranges::count(rule.terms, &workload, &Term::workload) > 0;
-    };
+    const auto names_it = [&](const Rule& rule) { return rule.names(workload.name); };
     if (std::ranges::any_of(rules, names_it)) options.workloads.push_back(&workload);
   }
   const ProgressLine progress;
   return survey(options, std::cref(progress));
 }
 
-std::string as_text(const ReportDecision& decision, const std::vector<Rule>& rules, const Host& host) {
+std::string as_text(const ReportDecision& result, const std::vector<Rule>& rules) {
   const Palette palette(stdout);
   const auto cell = [](Verdict verdict) {
     return Cell{std::string(name_of(verdict)), kStyles[static_cast<std::size_t>(verdict)]};
   };
-  const Cell verdict = cell(decision.verdict);
-  const Device* device = decision.device;
-  const std::string subject = device ? fmt::format("{} ({}): ", device->name, name_of(device->api)) : "";
+  const Cell verdict = cell(result.decision.verdict);
+  const auto& device = result.device;
+  const std::string subject =
+      device ? fmt::format("{} ({}): ", device->description.name, name_of(device->description.api)) : "";
   std::string headline =
-      fmt::format("{}: {}\n", palette(verdict.text, verdict.style), palette(subject + decision.reason));
+      fmt::format("{}: {}\n", palette(verdict.text, verdict.style), palette(subject + result.reason));
   if (!device) return headline;
 
-  const DeviceEvidence evidence(*device, host);
   std::vector<Row> rows;
   rows.reserve(rules.size());
   for (const Rule& rule : rules)
-    rows.push_back({cell(evaluate(rule, evidence)), {rule.text}, {describe(rule, evidence), Style::dim}});
+    rows.push_back({cell(evaluate(rule, *device)), {rule.text}, {describe(rule, *device), Style::dim}});
   return headline + format_table(rows, palette);
 }
 
-std::string as_json(const ReportDecision& decision) {
-  return fmt::format("{{\"verdict\": \"{}\", \"device\": {}, \"rule\": {}, \"reason\": {}}}\n",
-                     name_of(decision.verdict), decision.device ? dump_json(decision.device->name) : "null",
-                     decision.rule ? dump_json(decision.rule->text) : "null", dump_json(decision.reason));
+std::string as_json(const ReportDecision& result) {
+  const Rule* rule = result.decision.rule;
+  return dump_json({{"verdict", name_of(result.decision.verdict)},
+                    {"device", result.device ? Json(result.device->description.name) : Json()},
+                    {"rule", rule ? Json(rule->text) : Json()},
+                    {"reason", result.reason}}) +
+         '\n';
 }
 
 int check(const CheckOptions& options) {
@@ -86,14 +87,13 @@ int check(const CheckOptions& options) {
     throw UsageError("--api and --device choose what to probe; with a report, use a rule such as api=cuda");
   }
   const Report report = options.report ? read_report(*options.report) : survey_for(rules, options.survey);
-  const ReportDecision decision = decide(rules, report);
-  print(options.json ? as_json(decision) : as_text(decision, rules, report.host));
-  if (decision.device && decision.device->type != DeviceType::gpu && decision.rule &&
-      decision.rule->text == "type=gpu") {
-    print_error("there is no GPU here; to judge this device, add --require type=" +
-                std::string(name_of(decision.device->type)));
+  const ReportDecision result = judge(rules, report);
+  print(options.json ? as_json(result) : as_text(result, rules));
+  if (result.device && result.decision.rule && result.decision.rule->text == "type=gpu") {
+    print_error(fmt::format("there is no GPU here; to judge this device, add --require type={}",
+                            name_of(result.device->description.type)));
   }
-  return kExitCodes[static_cast<std::size_t>(decision.verdict)];
+  return kExitCodes[static_cast<std::size_t>(result.decision.verdict)];
 }
 
 }  // namespace

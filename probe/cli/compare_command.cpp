@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "probe/cli/command.hpp"
-#include "probe/cli/comparison.hpp"
+#include "probe/cli/comparison_view.hpp"
 #include "probe/files/files.hpp"
 
 namespace gpucensus {

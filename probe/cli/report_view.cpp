@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "schema/evidence/outcome.hpp"
 #include "schema/workloads.hpp"
 
 namespace gpucensus {
@@ -58,8 +59,8 @@ bool is_hasty_timeout(const Result& result) {
 }
 
 bool counts_as_failed(const Result& result) {
-  if (result.status == Status::timeout) return !result.disturbed && !is_hasty_timeout(result);
-  return is_failure(result.status);
+  const auto outcome = outcome_of(result);
+  return outcome && outcome->fails();
 }
 
 // Says which results are no evidence, and how to get some that are.

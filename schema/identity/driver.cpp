@@ -1,9 +1,10 @@
-// Driver families, where each keeps its version, and the order of versions.
+// Driver families, and where each keeps its release.
 #include "schema/identity/driver.hpp"
 
 #include "schema/identity/chip.hpp"
 #include "schema/summary.hpp"
 #include "schema/text.hpp"
+#include "schema/version.hpp"
 
 namespace gpucensus {
 namespace {
@@ -47,50 +48,31 @@ std::string_view mali_release(const Device& device) {
   return release.substr(0, release.find('.'));
 }
 
-// A run of digits or of letters, taken off the front of `text`. Anything else separates.
-std::string_view take_part(std::string_view& text) {
-  while (!text.empty() && !is_digit(text[0]) && !is_letter(text[0])) text.remove_prefix(1);
-  if (text.empty()) return {};
-  const auto end = std::ranges::find_if_not(text, is_digit(text[0]) ? is_digit : is_letter);
-  const std::string_view part(text.begin(), end);
-  text.remove_prefix(part.size());
-  return part;
-}
-
-enum class PartKind { pre_release, end, word, number };
-
-PartKind kind_of(std::string_view part) {
-  if (part.empty()) return PartKind::end;
-  if (is_digit(part[0])) return PartKind::number;
-  constexpr std::string_view kPreReleases[] = {"alpha", "beta", "dev", "devel", "pre", "rc"};
-  return std::ranges::count(kPreReleases, lower_case(part)) != 0 ? PartKind::pre_release : PartKind::word;
+std::string_view leading_letters(std::string_view text) {
+  return {text.begin(), std::ranges::find_if_not(text, is_letter)};
 }
 
 }  // namespace
 
-DriverName driver_of(const Device& device) {
-  DriverName driver{family_of(device), tidy(device.driver)};
-  std::string_view release;
-  if (driver.family == "libmali") release = mali_release(device);
-  if (driver.family == "Qualcomm") release = word_after(device.driver, "Compiler ");
-  if (!release.empty()) driver.version = release;
-  return driver;
+Release::Release(Api api, std::string_view version) : text(version) {
+  const std::vector<std::uint64_t> numbers = integers_in(version);
+  if (!numbers.empty() && numbers[0] < api_info(api).first_release) kind = Kind::api_version;
 }
 
-std::weak_ordering compare_versions(std::string_view a, std::string_view b) {
-  while (!a.empty() || !b.empty()) {
-    std::string_view x = take_part(a);
-    std::string_view y = take_part(b);
-    const PartKind kind = kind_of(x);
-    if (const auto order = kind <=> kind_of(y); order != 0) return order;
-    if (kind == PartKind::number) {
-      x.remove_prefix(std::min(x.size(), x.find_first_not_of('0')));
-      y.remove_prefix(std::min(y.size(), y.find_first_not_of('0')));
-      if (x.size() != y.size()) return x.size() <=> y.size();
-    }
-    if (const auto order = lower_case(x) <=> lower_case(y); order != 0) return order;
+std::partial_ordering compare_releases(const Release& a, const Release& b) {
+  if (a.text.empty() || b.text.empty() || a.kind != b.kind ||
+      !equal_ignoring_case(leading_letters(a.text), leading_letters(b.text))) {
+    return std::partial_ordering::unordered;
   }
-  return std::weak_ordering::equivalent;
+  return compare_versions(a.text, b.text);
+}
+
+DriverName driver_of(const Device& device) {
+  std::string family = family_of(device);
+  std::string_view release;
+  if (family == "libmali") release = mali_release(device);
+  if (family == "Qualcomm") release = word_after(device.driver, "Compiler ");
+  return {std::move(family), Release(device.api, release.empty() ? tidy(device.driver) : release)};
 }
 
 }  // namespace gpucensus

@@ -9,14 +9,29 @@
 
 namespace gpucensus {
 
+// The part of a driver's strings that rises with each release, as in r38p1 or 535.54.
+struct Release {
+  // On a Jetson and in imports, a CUDA driver is known only by the CUDA version that it supports.
+  enum class Kind : std::uint8_t { release, api_version };
+
+  Release() = default;
+  Release(Api api, std::string_view version);
+  bool operator==(const Release&) const = default;
+
+  Kind kind = Kind::release;
+  std::string text;
+};
+constexpr auto names_of(Release::Kind) { return std::array{"release", "api_version"}; }
+
+// Two releases are unordered if either is unknown, or if they are numbered in different ways: a release and
+// a CUDA version, or r38p1 and 24.1.
+std::partial_ordering compare_releases(const Release& a, const Release& b);
+
 struct DriverName {
-  std::string family;   // as in libmali, Rusticl or clvk. Versions compare only within a family
-  std::string version;  // the part of the driver's strings that rises with each release
+  std::string family;  // as in libmali, Rusticl or clvk
+  Release release;
 };
 
 DriverName driver_of(const Device& device);
-
-// Runs of digits compare as numbers, so 580.9 is before 580.10, and a pre-release is before its release.
-std::weak_ordering compare_versions(std::string_view a, std::string_view b);
 
 }  // namespace gpucensus

@@ -10,12 +10,6 @@ namespace {
 
 constexpr std::size_t kMaxSlugLength = 64;
 
-std::uint64_t fnv1a(std::string_view text) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(lower(c))) * 0x100000001b3;
-  return hash;
-}
-
 // Where letters are lost (to another script, or to the limit of length) a hash keeps names apart.
 std::string slug(std::string_view name) {
   std::string result;
@@ -30,7 +24,8 @@ std::string slug(std::string_view name) {
   const bool lossy = result.empty() || result.size() > kMaxSlugLength || !std::ranges::all_of(name, is_ascii);
   result.resize(std::min(result.size(), kMaxSlugLength));
   if (result.ends_with('-')) result.pop_back();
-  return lossy ? fmt::format("{}{}{:016x}", result, result.empty() ? "" : "-", fnv1a(name)) : result;
+  return lossy ? fmt::format("{}{}{}", result, result.empty() ? "" : "-", short_hash(lower_case(name)))
+               : result;
 }
 
 std::string model_of(const Host& host) {
@@ -70,6 +65,11 @@ Identity identify(const Host& host, const Device& device) {
   if (!gpu) identity.group = identity.id;
   identity.chip = std::move(chip);
   return identity;
+}
+
+std::string_view vendor_of_host(const Host& host) {
+  const std::string names = lower_case(host.maker + host.model + host.module + host.soc);
+  return contains(names, "nvidia") || contains(names, "jetson") || contains(names, "tegra") ? "NVIDIA" : "";
 }
 
 std::optional<Identity> identify_model(const Host& host, Api api) {

@@ -23,6 +23,9 @@ struct Identity {
 
 Identity identify(const Host& host, const Device& device);
 
+// The maker of the host's GPU, where the host's own names tell it. Otherwise empty.
+std::string_view vendor_of_host(const Host& host);
+
 // For a report that found no GPU. Only a phone or board of a known model has an entry without one.
 std::optional<Identity> identify_model(const Host& host, Api api);
 

@@ -1,9 +1,9 @@
 // Holds rules against one device's evidence, in three-valued logic.
-#include <charconv>
 #include <compare>
 
 #include "schema/rules/rules.hpp"
 #include "schema/text.hpp"
+#include "schema/version.hpp"
 
 namespace gpucensus {
 namespace {
@@ -11,6 +11,7 @@ namespace {
 constexpr Verdict verdict(bool met) { return met ? Verdict::yes : Verdict::no; }
 
 Verdict holds(std::partial_ordering order, Operator op) {
+  if (order == std::partial_ordering::unordered) return Verdict::unknown;
   switch (op) {
     case Operator::not_equal:
       return verdict(std::is_neq(order));
@@ -25,22 +26,6 @@ Verdict holds(std::partial_ordering order, Operator op) {
     default:
       return verdict(std::is_eq(order));
   }
-}
-
-// Takes the first dotted numbers in the text. Missing parts count as 0, so 3 equals 3.0.
-Verdict compare_version(std::string_view text, const Term::Version& wanted, Operator op) {
-  const std::size_t start = text.find_first_of(kDigits);
-  if (start == text.npos) return Verdict::unknown;
-  const char* at = text.data() + start;
-  const char* const end = text.data() + text.size();
-  for (std::size_t i = 0; at != end || i < wanted.size(); ++i) {
-    std::uint64_t part = 0;
-    at = std::from_chars(at, end, part).ptr;
-    at = at != end && *at == '.' ? at + 1 : end;
-    const std::uint64_t other = i < wanted.size() ? wanted[i] : 0;
-    if (part != other) return holds(part <=> other, op);
-  }
-  return holds(std::partial_ordering::equivalent, op);
 }
 
 bool matches(std::string_view text, std::string_view wanted, Operator op) {
@@ -65,8 +50,10 @@ struct Comparison {
   Verdict operator()(std::uint64_t value) const { return (*this)(static_cast<double>(value)); }
 
   Verdict operator()(std::string_view text) const {
-    if (const auto* version = std::get_if<Term::Version>(&term.value))
-      return compare_version(text, *version, term.op);
+    if (const auto* version = std::get_if<Term::Version>(&term.value)) {
+      text = first_version(text);
+      return text.empty() ? Verdict::unknown : holds(compare_versions(text, version->text), term.op);
+    }
     const auto* wanted = std::get_if<std::string>(&term.value);
     return wanted ? found(matches(text, *wanted, term.op)) : Verdict::unknown;
   }
@@ -91,43 +78,55 @@ struct Comparison {
   Verdict found(bool is_found) const { return verdict(is_found != (term.op == Operator::not_equal)); }
 };
 
-// A CUDA driver is known by its release (535.54) or else by its CUDA version (12.2), and the two do not
-// compare.
-bool counts_otherwise(const Term& term, const Evidence& evidence) {
-  constexpr std::uint64_t kFirstRelease = 100;
-  const auto* wanted = std::get_if<Term::Version>(&term.value);
-  if (term.field != Field::driver || !wanted || evidence.field(Field::api) != Fact(name_of(Api::cuda)))
-    return false;
-  const std::vector<std::uint64_t> numbers =
-      integers_in(std::get<std::string_view>(evidence.field(Field::driver)));
-  return !numbers.empty() && (numbers[0] < kFirstRelease) != (wanted->front() < kFirstRelease);
+Verdict compare_driver(const Description& d, const Term::Version& bound, Operator op) {
+  const Release own = bound.dotted ? Release(d.api, first_version(d.driver)) : d.release;
+  return holds(compare_releases(own, Release(d.api, bound.text)), op);
+}
+
+Verdict compare_field(const Term& term, const Evidence& evidence) {
+  const Comparison compare{term};
+  if (const auto* bound = std::get_if<Term::Version>(&term.value); bound && term.field == Field::driver)
+    return compare_driver(evidence.description, *bound, term.op);
+  // Text may be spelt as the driver or as the list spells it. A release may lack its build: r38p1-01eac0.
+  if (const auto* wanted = std::get_if<std::string>(&term.value)) {
+    const std::string_view listed = listed_spelling(term.field, evidence);
+    const bool has_build = term.field == Field::driver && listed != evidence.description.driver;
+    if (!listed.empty() && (matches(listed, *wanted, term.op) ||
+                            (has_build && matches(listed.substr(0, listed.find('-')), *wanted, term.op)))) {
+      return compare.found(true);
+    }
+  }
+  return std::visit(compare, value_of(term.field, evidence));
+}
+
+std::optional<Status> status_of(const WorkloadInfo& workload, const Evidence& evidence) {
+  const Outcome* outcome = evidence.outcome(workload.name);
+  return outcome ? outcome->status : std::nullopt;
 }
 
 Verdict evaluate_unnegated(const Term& term, const Evidence& evidence) {
   const Comparison compare{term};
   switch (term.subject) {
-    case Term::Subject::field: {
-      const Fact fact = evidence.field(term.field);
-      return is_known(fact) && !counts_otherwise(term, evidence) ? std::visit(compare, fact)
-                                                                 : Verdict::unknown;
-    }
+    case Term::Subject::field:
+      return compare_field(term, evidence);
     case Term::Subject::extension: {
       if (is_of_another_api(term, evidence)) return Verdict::no;
-      const auto present = evidence.has_extension(term.name);
+      const auto present = evidence.description.has_extension(term.name);
       return present ? verdict(*present) : Verdict::unknown;
     }
     case Term::Subject::property: {
-      if (const Property* property = evidence.property(term.name)) return std::visit(compare, *property);
+      if (const Property* property = evidence.description.property(term.name))
+        return std::visit(compare, *property);
       return is_of_another_api(term, evidence) ? Verdict::no : Verdict::unknown;
     }
     case Term::Subject::status: {
-      const auto status = evidence.status(*term.workload);
+      const auto status = status_of(*term.workload, evidence);
       const Status wanted = std::get<Status>(term.value);
       if (!status || (status == Status::skipped && wanted != Status::skipped)) return Verdict::unknown;
       return compare.found(status == wanted);
     }
     case Term::Subject::figure: {
-      const auto status = evidence.status(*term.workload);
+      const auto status = status_of(*term.workload, evidence);
       if (!status || status == Status::skipped) return Verdict::unknown;
       if (status != Status::ok) return Verdict::no;
       const auto figure = evidence.figure(*term.workload, term.name);
@@ -138,6 +137,11 @@ Verdict evaluate_unnegated(const Term& term, const Evidence& evidence) {
 }
 
 }  // namespace
+
+bool Rule::names(std::string_view workload) const {
+  return std::ranges::any_of(
+      terms, [&](const Term& term) { return term.workload && term.workload->name == workload; });
+}
 
 Verdict evaluate(const Rule& rule, const Evidence& evidence) {
   Verdict best = Verdict::no;

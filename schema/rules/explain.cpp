@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "schema/rules/rules.hpp"
+#include "schema/text.hpp"
 
 namespace gpucensus {
 namespace {
@@ -27,37 +28,47 @@ struct Wording {
 };
 
 std::string describe_workload(const Term& term, const Evidence& evidence) {
-  const std::string_view name = term.workload->name;
-  const auto status = evidence.status(*term.workload);
-  if (!status) return fmt::format("{} has no result", name);
-  if (status != Status::ok || term.subject == Term::Subject::status)
-    return fmt::format("{} is {}", name, name_of(*status));
-
-  const std::string label = term.name.empty() ? std::string(name) : fmt::format("{}.{}", name, term.name);
-  const auto figure = evidence.figure(*term.workload, term.name);
-  if (!evidence.figure(*term.workload, "")) {
-    return fmt::format("{} has no figure of revision {} in {}", name, term.workload->revision,
-                       name_of(term.workload->unit));
+  const WorkloadInfo& workload = *term.workload;
+  const Outcome* outcome = evidence.outcome(workload.name);
+  if (!outcome) return fmt::format("{} has no result", workload.name);
+  if (!outcome->status) {
+    return fmt::format("{} is disputed: {} of {} votes passed", workload.name, outcome->passed,
+                       outcome->votes());
   }
-  if (!figure) return fmt::format("{} was not measured", label);
-  if (!term.name.empty()) return fmt::format("{} is {}", label, Wording()(*figure));
-  return fmt::format("{} is {} {}", label, Wording()(*figure), name_of(term.workload->unit));
+  if (!outcome->passes() || term.subject == Term::Subject::status)
+    return fmt::format("{} is {}", workload.name, name_of(*outcome->status));
+  if (outcome->revision != workload.revision) {
+    return fmt::format("{} has no figure of revision {} in {}", workload.name, workload.revision,
+                       name_of(workload.unit));
+  }
+
+  const auto figure = evidence.figure(workload, term.name);
+  if (!term.name.empty())
+    return fmt::format("{}.{} {}", workload.name, term.name,
+                       figure ? "is " + Wording()(*figure) : "was not measured");
+  if (!figure) return fmt::format("{} has no undisturbed figure at a fitted size", workload.name);
+  return fmt::format("{} is {} {}", workload.name, Wording()(*figure), name_of(workload.unit));
+}
+
+std::string describe_field(Field field, const Evidence& evidence) {
+  const std::string words = std::visit(Wording(), value_of(field, evidence));
+  const std::string_view listed = listed_spelling(field, evidence);
+  if (listed.empty() || contains_ignoring_case(words, listed))
+    return fmt::format("{} is {}", name_of(field), words);
+  return fmt::format("{} is {} ({})", name_of(field), words, listed);
 }
 
 std::string describe_term(const Term& term, const Evidence& evidence) {
   if (term.workload) return describe_workload(term, evidence);
-  if (term.subject == Term::Subject::field) {
-    const Fact fact = evidence.field(term.field);
-    return fmt::format("{} is {}", name_of(term.field),
-                       std::visit(Wording(), is_known(fact) ? fact : Fact()));
-  }
-  if (is_of_another_api(term, evidence)) return fmt::format("{} belongs to {}", term.name, name_of(term.api));
+  if (term.subject == Term::Subject::field) return describe_field(term.field, evidence);
+  if (is_of_another_api(term, evidence))
+    return fmt::format("{} belongs to {}", term.name, name_of(*term.api));
   if (term.subject == Term::Subject::extension) {
-    const auto present = evidence.has_extension(term.name);
+    const auto present = evidence.description.has_extension(term.name);
     return present ? fmt::format("{} is {}", term.name, *present ? "listed" : "not listed")
                    : "extensions are unknown";
   }
-  const Property* property = evidence.property(term.name);
+  const Property* property = evidence.description.property(term.name);
   return fmt::format("{} is {}", term.name, property ? std::visit(Wording(), *property) : "unknown");
 }
 
@@ -70,11 +81,6 @@ std::string describe(const Rule& rule, const Evidence& evidence) {
     if (std::ranges::find(parts, part) == parts.end()) parts.push_back(std::move(part));
   }
   return fmt::format("{}", fmt::join(parts, ", and "));
-}
-
-std::string explain(const Decision& decision, const Evidence& evidence) {
-  if (!decision.rule) return "meets every rule";
-  return fmt::format("{}: {}", decision.rule->text, describe(*decision.rule, evidence));
 }
 
 }  // namespace gpucensus

@@ -14,7 +14,8 @@ constexpr std::string_view kOperatorCharacters = "=!<>~";
 constexpr std::string_view kExtensionPrefix = "ext:";
 
 // Metrics that rules can name without quotes.
-constexpr std::array kMetrics{"kernel_ms", "frame_ms", "reference_ms", "share_of_limit", "speedup"};
+constexpr std::array kMetrics{"kernel_ms",      "frame_ms", "reference_ms",
+                              "share_of_limit", "speedup",  "build_ms"};
 
 // Other tools' names for the architectures that reports give as `uname -m` does.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kArchitectures{
@@ -67,13 +68,24 @@ double number(std::string_view text, Operator op) {
   refuse(fmt::format("'{}' is not a number; write it like 32768, 0.7 or 2e9, with no unit", text));
 }
 
+bool is_dotted(std::string_view text) {
+  return text.find_first_not_of("0123456789.") == text.npos &&
+         std::ssize(integers_in(text)) == std::ranges::count(text, '.') + 1;
+}
+
 Term::Version version(std::string_view text) {
-  Term::Version parts = integers_in(text);
-  if (text.find_first_not_of("0123456789.") != text.npos || text.empty() ||
-      std::ssize(parts) != std::ranges::count(text, '.') + 1) {
-    refuse(fmt::format("'{}' is not a version; write it like 1.2", text));
-  }
-  return parts;
+  if (!is_dotted(text)) refuse(fmt::format("'{}' is not a version; write it like 1.2", text));
+  return {std::string(text)};
+}
+
+// A driver's release may have letters in it, as r38p1 and E031.37 do.
+Term::Version release(std::string_view text) {
+  const auto allowed = [](char c) { return is_letter(c) || is_digit(c) || c == '.' || c == '-' || c == '+'; };
+  if (is_dotted(text)) return version(text);
+  if (std::ranges::none_of(text, is_digit) || std::ranges::none_of(text, is_letter) ||
+      !std::ranges::all_of(text, allowed))
+    refuse(fmt::format("'{}' is not a version; write it like 1.2 or r38p1", text));
+  return {std::string(text), false};
 }
 
 std::string words(std::string_view text, Operator op) {
@@ -107,6 +119,7 @@ Term::Value field_value(Field field, std::string_view text, Operator op) {
       if (op == Operator::contains) refuse("~ applies to text, not to versions");
       return version(text);
     case Field::driver:
+      return is_ordering(op) ? release(text) : Term::Value(std::string(text));
     case Field::host_os_version:
       return version_or_words(text, op);
     case Field::host_arch:
@@ -135,6 +148,14 @@ Term::Value property_value(const PropertyInfo& property, std::string_view text, 
       return std::string(constants[choose(text, constants, op == Operator::contains ? Operator::equal : op)]);
     }
   }
+}
+
+// For a property that this release does not know, the value's own form gives its type.
+Term::Value any_value(std::string_view text, Operator op) {
+  if (op == Operator::contains) return std::string(text);
+  if (text == "true" || text == "false") return boolean(text, op);
+  if (parse_integer(text) || parse_decimal(text)) return number(text, op);
+  return version_or_words(text, op);
 }
 
 // A name outside the list may be a vendor's newest, so only a near miss is refused.
@@ -189,10 +210,10 @@ const PropertyInfo* resolve(Term& term, std::string_view name) {
   const std::string_view head = name.substr(0, name.find('.'));
   if (const auto field = from_name<Field>(name)) {
     term.field = *field;
-  } else if (const PropertyInfo* property = find_property(name)) {
+  } else if (const PropertyInfo* property = find_property(unquote(name)); property || is_quoted(name)) {
     term.subject = Term::Subject::property;
-    term.name = name;
-    term.api = property->api;
+    term.name = unquote(name);
+    if (property) term.api = property->api;
     return property;
   } else if (const WorkloadInfo* workload = find_workload(head)) {
     term.subject = Term::Subject::figure;
@@ -216,6 +237,7 @@ Term parse_term(std::string_view text) {
   text = trim(text.substr(term.negated ? 1 : 0));
   if (text.starts_with(kExtensionPrefix)) {
     term.subject = Term::Subject::extension;
+    term.api = Api::opencl;
     term.name = extension_name(trim(text.substr(kExtensionPrefix.size())));
     return term;
   }
@@ -235,11 +257,15 @@ Term parse_term(std::string_view text) {
 
   if (property) {
     term.value = property_value(*property, value, term.op);
+  } else if (term.subject == Term::Subject::property) {
+    term.value = any_value(value, term.op);
   } else if (!term.workload) {
     term.value = field_value(term.field, value, term.op);
   } else if (term.name.empty() && term.op <= Operator::not_equal && !parse_decimal(value)) {
     term.subject = Term::Subject::status;
     term.value = static_cast<Status>(choose(value, names_of(Status{}), term.op));
+  } else if (term.name.empty() && term.workload->unit == Unit::none) {
+    refuse(fmt::format("{0} is a check and has no figure; write {0}=ok", term.workload->name));
   } else {
     term.value = number(value, term.op);
   }

@@ -9,7 +9,6 @@
 #include <string_view>
 #include <vector>
 
-#include "schema/rules/evidence.hpp"
 #include "schema/rules/term.hpp"
 
 namespace gpucensus {
@@ -31,6 +30,8 @@ constexpr auto names_of(Verdict) { return std::array{"yes", "unknown", "no"}; }
 struct Rule {
   std::string text;
   std::vector<Term> terms;
+
+  bool names(std::string_view workload) const;
 };
 
 Rule parse_rule(std::string_view text);
@@ -47,24 +48,11 @@ std::vector<Rule> parse_rules(std::span<const std::string> texts, Scope scope);
 
 struct Decision {
   Verdict verdict = Verdict::yes;
-  const Rule* rule = nullptr;  // the first that says no, else the first without evidence; null for yes
+  const Rule* rule = nullptr;  // the first that says no, or else the first without evidence
 };
 
-// One device must meet all the rules.
+// Asks the rules alone. schema/verdict/verdict.hpp adds what holds whatever the rules are.
 Decision decide(std::span<const Rule> rules, const Evidence& evidence);
-
-// As in "version>=1.2: version is 1.1". It builds a string, so ask only for what is shown.
-std::string explain(const Decision& decision, const Evidence& evidence);
-
-struct ReportDecision {
-  Verdict verdict = Verdict::no;
-  const Device* device = nullptr;  // the one that came closest; null when the runtimes alone decide
-  const Rule* rule = nullptr;
-  std::string reason;
-};
-
-// Whether some device of the report meets all the rules.
-ReportDecision decide(std::span<const Rule> rules, const Report& report);
 
 struct Profile {
   std::string id;  // a shipped profile's short name, as in `opencl-image-pipeline`

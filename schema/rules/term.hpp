@@ -1,13 +1,7 @@
 // One comparison of a rule, with its names resolved and its value converted.
 #pragma once
 
-#include <array>
-#include <cstdint>
-#include <string>
-#include <variant>
-#include <vector>
-
-#include "schema/rules/evidence.hpp"
+#include "schema/rules/field.hpp"
 
 namespace gpucensus {
 
@@ -16,24 +10,27 @@ constexpr auto names_of(Operator) { return std::array{"=", "!=", "<", "<=", ">",
 
 struct Term {
   enum class Subject { field, extension, property, status, figure };
-  // Dotted numbers, compared one by one.
-  using Version = std::vector<std::uint64_t>;
+  // Dotted numbers are held against the first such numbers in a text. Any other version, such as r38p1, is
+  // held against a driver's release.
+  struct Version {
+    std::string text;
+    bool dotted = true;
+  };
   using Value = std::variant<bool, double, std::string, Version, Status>;
 
   Subject subject = Subject::field;
   Field field = Field::api;
   const WorkloadInfo* workload = nullptr;
-  std::string name;       // of the extension, property or metric
-  Api api = Api::opencl;  // that the extension or property belongs to
+  std::string name;        // of the extension, property or metric
+  std::optional<Api> api;  // that the property belongs to, where that is known
   Operator op = Operator::equal;
   Value value;
   bool negated = false;
 };
 
-// An OpenCL extension or property is not unknown on a CUDA device: it is not there. And the other way round.
+// An extension or property of another API is not unknown on a device: it is not there.
 inline bool is_of_another_api(const Term& term, const Evidence& evidence) {
-  const Fact api = evidence.field(Field::api);
-  return is_known(api) && api != Fact(name_of(term.api));
+  return term.api && *term.api != evidence.description.api;
 }
 
 }  // namespace gpucensus

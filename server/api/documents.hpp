@@ -1,30 +1,42 @@
-// What each route answers, as JSON. The API sends these, and the pages are rendered from the same ones.
-// schema/openapi.json describes them.
+// Typed answers as the JSON that schema/openapi.json describes. Unknown is always null, never an empty
+// string.
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-
-#include "server/http/message.hpp"
-#include "server/registry/registry.hpp"
+#include "schema/json.hpp"
+#include "server/api/answers.hpp"
 
 namespace gpucensus::api {
 
-using Document = nlohmann::json(Registry&, const http::Request&);
+inline Json known(std::string_view text) { return text.empty() ? Json() : Json(text); }
+template <class T>
+Json known(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+Json known(const std::optional<query::Cursor>& cursor);
 
-// Of many entries (lists.cpp).
-Document devices, check, workloads, ranking, features, regressions;
-// Of a few, in depth (details.cpp).
-Document device, compare;
+// To four places.
+inline double rounded_share(double share) { return std::round(1e4 * share) / 1e4; }
 
-// The visible report of the request's id.
-std::string report_text(Registry& registry, const http::Request& request);
+// The parts that documents share (parts.cpp).
+Json workload_json(const WorkloadInfo& workload);
+// A line of the device list, by the given one of the entry's drivers.
+Json item_json(const Entry& entry, const Evidence& driver);
+Json outcome_json(const Evidence& driver, const WorkloadInfo& workload);
+Json judgement_json(const query::Judgement& judgement);
+Json regression_json(const Regression& regression);
 
-http::Response json_response(const nlohmann::json& document);
-http::Response respond(Document* document, Registry& registry, const http::Request& request);
+// On many entries (list_documents.cpp).
+Json document_of(const query::Listing& listing);
+Json document_of(const Features& features);
+Json document_of(const query::RegressionPage& page);
+Json workloads_document(const catalog::Index& index);
+Json profiles_json();
+
+// On a few, in depth (detail_documents.cpp).
+Json document_of(const query::DeviceDetails& details);
+Json document_of(const query::Comparison& comparison);
+
+http::Response json_response(const Json& document);
 http::Response problem_response(const http::Problem& problem);
-
-// These two stream (downloads.cpp).
-http::Response allowlist(Registry& registry, const http::Request& request);
-http::Response public_export(Registry& registry);
 
 }  // namespace gpucensus::api

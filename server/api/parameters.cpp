@@ -4,15 +4,17 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <cmath>
 
+#include "schema/spelling.hpp"
 #include "schema/text.hpp"
 
 namespace gpucensus::api {
 namespace {
 
-using catalog::Order;
 using http::Fields;
 using http::Problem;
+using query::Order;
 
 constexpr std::size_t kMaxSearchBytes = 200;
 
@@ -29,8 +31,8 @@ std::vector<std::string> pieces_of(const Fields& query, std::string_view name, s
 }
 
 template <class Enum>
-catalog::Choice choice_of(const Fields& query, const std::string& name) {
-  catalog::Choice choice;
+query::Choice<Enum> choice_of(const Fields& query, const std::string& name) {
+  query::Choice<Enum> choice;
   for (const std::string& text : values_of(query, name)) {
     const auto value = from_name<Enum>(text);
     if (!value) refuse(name, fmt::format("must be one of {}", fmt::join(names_of(Enum{}), ", ")));
@@ -39,12 +41,7 @@ catalog::Choice choice_of(const Fields& query, const std::string& name) {
   return choice;
 }
 
-}  // namespace
-
-std::vector<std::string> values_of(const Fields& query, std::string_view name) {
-  return pieces_of(query, name, ",");
-}
-
+// `require` may repeat, or hold a rule on each line. A profile means GPUs.
 std::vector<Rule> rules_of(const Fields& query, Scope scope) {
   std::string name = "profile";
   try {
@@ -62,64 +59,90 @@ std::vector<Rule> rules_of(const Fields& query, Scope scope) {
   }
 }
 
-catalog::Filter filter_of(const Fields& query, Scope scope) {
-  catalog::Filter filter{.search = std::string(query.get("q")),
-                         .apis = choice_of<Api>(query, "api"),
-                         .kinds = choice_of<HostKind>(query, "kind"),
-                         .types = choice_of<DeviceType>(query, "type"),
-                         .supports = choice_of<catalog::Support>(query, "support"),
-                         .verdicts = choice_of<Verdict>(query, "verdict"),
-                         .vendors = query.all("vendor"),
-                         .rules = rules_of(query, scope)};
-  if (filter.search.size() > kMaxSearchBytes)
+// The key goes by its bits, so that a cursor needs no escaping in a URL.
+std::optional<query::Cursor> cursor_in(std::string_view text) {
+  if (text.empty()) return {};
+  const std::size_t dot = text.find('.');
+  const auto bits = parse_integer(text.substr(0, dot));
+  if (!bits || dot == std::string_view::npos || !std::isfinite(std::bit_cast<double>(*bits)))
+    refuse("cursor", "must be the `next` of an earlier page");
+  return query::Cursor{std::bit_cast<double>(*bits), std::string(text.substr(dot + 1))};
+}
+
+}  // namespace
+
+void refuse_unknown_parameters(const Fields& query, std::string_view known) {
+  const std::vector<std::string_view> names = split(known, " ");
+  for (const auto& [name, value] : query) {
+    if (name.empty() || std::ranges::count(names, name) != 0) continue;
+    Speller speller(name);
+    for (const std::string_view candidate : names) speller.offer(candidate);
+    if (!speller.nearest().empty())
+      refuse(name, fmt::format("is no parameter of this route; did you mean {}?", speller.nearest()));
+    refuse(name, names.empty() ? "this route takes no parameters"
+                               : fmt::format("is not one of {}", fmt::join(names, ", ")));
+  }
+}
+
+std::vector<std::string> values_of(const Fields& query, std::string_view name) {
+  return pieces_of(query, name, ",");
+}
+
+std::string search_of(const Fields& query) {
+  if (query.get("q").size() > kMaxSearchBytes)
     refuse("q", fmt::format("is longer than {} bytes", kMaxSearchBytes));
+  return std::string(query.get("q"));
+}
+
+query::Filter filter_of(const Fields& query, Scope scope) {
+  query::Filter filter{.search = search_of(query),
+                       .apis = choice_of<Api>(query, "api"),
+                       .kinds = choice_of<HostKind>(query, "kind"),
+                       .types = choice_of<DeviceType>(query, "type"),
+                       .supports = choice_of<Support>(query, "support"),
+                       .verdicts = choice_of<Verdict>(query, "verdict"),
+                       .vendors = query.all("vendor"),
+                       .rules = rules_of(query, scope)};
   if (filter.rules.empty() && !query.get("verdict").empty())
     refuse("verdict", "needs rules, from require or profile");
   return filter;
 }
 
 Order order_of(const Fields& query, const Order& usual) {
-  constexpr std::array<std::string_view, 5> kKeys{"name", "support", "verdict", "reports", "updated"};
   std::string_view text = query.get("sort");
   if (text.empty()) return usual;
   const bool reversed = text.starts_with('-');
   text.remove_prefix(reversed ? 1 : 0);
-  if (const WorkloadInfo* workload = find_workload(text)) return {Order::Key::figure, workload, reversed};
-  const auto key = std::ranges::find(kKeys, text);
-  if (key == kKeys.end())
-    refuse("sort",
-           fmt::format("must be {} or a workload's name; a leading - reverses it", fmt::join(kKeys, ", ")));
-  return {static_cast<Order::Key>(key - kKeys.begin()), nullptr, reversed};
+  if (const auto key = from_name<Order::Key>(text)) return {*key, nullptr, reversed};
+  const WorkloadInfo* workload = find_workload(text);
+  if (!workload || workload->unit == Unit::none) {
+    refuse("sort", fmt::format("must be {} or a workload that has a figure; a leading - reverses it",
+                               fmt::join(names_of(Order::Key{}), ", ")));
+  }
+  return {Order::Key::figure, workload, reversed};
 }
 
-catalog::Admission admission_of(const Fields& query) {
-  // A misspelt parameter would drop a requirement, and so admit devices that fail it.
-  constexpr std::array<std::string_view, 5> kNames{"require", "profile", "trusted", "include", "format"};
-  for (const auto& [name, value] : query) {
-    if (std::ranges::count(kNames, name) == 0)
-      refuse(name, fmt::format("is not one of {}", fmt::join(kNames, ", ")));
-  }
-  catalog::Admission admission{rules_of(query, Scope::gpus), flag_of(query, "trusted")};
+AllowlistOptions allowlist_options_of(const Fields& query) {
+  AllowlistOptions options{rules_of(query, Scope::gpus)};
   for (const std::string& what : values_of(query, "include")) {
     if (what == "claimed") {
-      admission.claimed = true;
+      options.claimed = true;
     } else if (what == "unknown_models") {
-      admission.unknown_models = true;
+      options.unknown_models = true;
     } else if (what == "unloadable") {
-      admission.unloadable = true;
+      options.unloadable = true;
     } else {
       refuse("include", "must be one of claimed, unknown_models, unloadable");
     }
   }
-  return admission;
+  return options;
 }
 
-std::size_t limit_of(const Fields& query) {
-  if (query.get("limit").empty()) return kDefaultLimit;
-  const auto limit = parse_integer(query.get("limit"));
+query::Paging paging_of(const Fields& query, std::size_t usual_limit) {
+  const auto limit = query.get("limit").empty() ? usual_limit : parse_integer(query.get("limit"));
   if (!limit || *limit < 1 || *limit > kMaxLimit)
     refuse("limit", fmt::format("must be a whole number from 1 to {}", kMaxLimit));
-  return *limit;
+  return {*limit, cursor_in(query.get("cursor"))};
 }
 
 bool flag_of(const Fields& query, const std::string& name) {
@@ -129,18 +152,7 @@ bool flag_of(const Fields& query, const std::string& name) {
   return false;
 }
 
-// The key goes by its bits, so that a cursor needs no escaping in a URL.
-std::optional<catalog::Cursor> cursor_of(const Fields& query) {
-  const std::string_view text = query.get("cursor");
-  if (text.empty()) return {};
-  const std::size_t dot = text.find('.');
-  const auto bits = parse_integer(text.substr(0, dot));
-  if (!bits || dot == std::string_view::npos || !std::isfinite(std::bit_cast<double>(*bits)))
-    refuse("cursor", "must be the `next` of an earlier page");
-  return catalog::Cursor{std::bit_cast<double>(*bits), std::string(text.substr(dot + 1))};
-}
-
-std::string text_of(const catalog::Cursor& cursor) {
+std::string text_of(const query::Cursor& cursor) {
   return fmt::format("{}.{}", std::bit_cast<std::uint64_t>(cursor.key), cursor.id);
 }
 

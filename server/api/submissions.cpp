@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "schema/report_json.hpp"
+#include "schema/time.hpp"
 #include "server/crypto.hpp"
 #include "server/http/work_slot.hpp"
 
@@ -18,20 +19,20 @@ Receipt submit(Registry& registry, std::string_view report, std::string submitte
        delete_token.find_first_not_of("0123456789abcdefABCDEF") != std::string_view::npos)) {
     throw Problem(400, "X-Delete-Token: must be 64 hexadecimal digits", "X-Delete-Token");
   }
+  const std::string token = delete_token.empty() ? random_secret() : std::string(delete_token);
   std::optional<Submission> submission;
   try {
     const http::WorkSlot slot;
-    submission.emplace(report);
+    submission.emplace(
+        report,
+        store::Envelope{.received = now(), .submitter = std::move(submitter), .delete_hash = sha256(token)});
   } catch (const InvalidReport& error) {
     throw Problem(report.size() > kMaxReportBytes ? 413 : 400, error.what(), error.field());
   }
-  Receipt receipt{submission->envelope.id,
-                  delete_token.empty() ? random_secret() : std::string(delete_token)};
-  submission->envelope.submitter = std::move(submitter);
-  submission->envelope.delete_hash = sha256(receipt.delete_token);
+  Receipt receipt{submission->envelope.id, token};
 
   std::optional<std::string> earlier;
-  registry.write([&](Change& change) { earlier = change.submit(*submission); });
+  registry.write([&](Edit& edit) { earlier = edit.submit(*submission); });
   if (!earlier) return receipt;
   const http::WorkSlot slot;
   if (!same_report(*earlier, report)) throw Problem(409, "id: another report has this id already", "id");
@@ -61,11 +62,10 @@ std::string imported_report(std::string_view text, const ImportedHost& host) {
 void withdraw(Registry& registry, std::string_view id, std::string_view delete_token) {
   if (delete_token.empty())
     throw Problem(401, "withdrawing takes the report's delete token, as Authorization: Bearer");
-  Change::Withdrawal outcome{};
-  registry.write([&, hash = sha256(delete_token)](Change& change) { outcome = change.withdraw(id, hash); });
-  if (outcome == Change::Withdrawal::no_report) throw Problem(404, "there is no report of that id");
-  if (outcome == Change::Withdrawal::wrong_token)
-    throw Problem(403, "that is not this report's delete token");
+  Edit::Withdrawal outcome{};
+  registry.write([&, hash = sha256(delete_token)](Edit& edit) { outcome = edit.withdraw(id, hash); });
+  if (outcome == Edit::Withdrawal::no_report) throw Problem(404, "there is no report of that id");
+  if (outcome == Edit::Withdrawal::wrong_token) throw Problem(403, "that is not this report's delete token");
 }
 
 }  // namespace gpucensus::api

@@ -1,135 +1,104 @@
-// Keeps the rows sorted, and the columns and distributions of figures in step with them.
+// Makes an index from the one before it, copying the stretches that did not change.
 #include "server/catalog/index.hpp"
 
 namespace gpucensus::catalog {
 namespace {
 
-std::string_view id_of(const EntryPtr& entry) { return entry->id.str(); }
-
-// Opens a gap before each of the rising `places`, moving every item at most once.
 template <class T>
-void open_gaps(std::vector<T>& items, std::span<const std::size_t> places, const T& filler) {
-  auto end = static_cast<std::ptrdiff_t>(items.size());
-  items.resize(items.size() + places.size(), filler);
-  for (auto gaps = static_cast<std::ptrdiff_t>(places.size()); gaps > 0; --gaps) {
-    const auto place = static_cast<std::ptrdiff_t>(places[gaps - 1]);
-    std::move_backward(items.begin() + place, items.begin() + end, items.begin() + end + gaps);
-    end = place;
-  }
-}
-
-template <class T>
-void erase_marked(std::vector<T>& items, const std::vector<bool>& marked) {
-  std::erase_if(items, [&](const T& item) { return marked[&item - items.data()]; });
+void append_stretch(std::vector<T>& to, const std::vector<T>& from, std::size_t first, std::size_t end) {
+  to.insert(to.end(), from.begin() + first, from.begin() + end);
 }
 
 }  // namespace
 
-LetterPairs letter_pairs(std::string_view text) {
-  LetterPairs pairs;
-  for (std::size_t i = 1; i < text.size(); ++i)
-    pairs.set(static_cast<unsigned char>(text[i - 1] * 37 + text[i]));
-  return pairs;
+Index::Index(const Index* earlier, const EntryUpdates& updates) {
+  const std::size_t most = (earlier ? earlier->entries_.size() : 0) + updates.size();
+  entries_.reserve(most);
+  labels_.reserve(most);
+  search_texts_.reserve(most);
+  for (const WorkloadInfo& workload : kWorkloads) {
+    figures_[workload.name].values.reserve(most);
+    if (earlier) figures_[workload.name].distribution = earlier->figures(workload).distribution;
+  }
+  if (earlier) vendors_ = earlier->vendors_;
+  std::map<std::string, std::uint32_t> vendor_places;
+  for (const std::string& vendor : vendors_) vendor_places.emplace(vendor, vendor_places.size());
+
+  std::size_t copied = 0;
+  for (const auto& [id, entry] : updates) {
+    if (earlier) {
+      const std::size_t place = earlier->place_of(id);
+      copy_from(*earlier, copied, place);
+      copied = place;
+      if (place < earlier->entries_.size() && earlier->entries_[place]->id == id)
+        count_figures(*earlier->entries_[copied++], -1);
+    }
+    if (!entry) continue;
+    const auto [vendor, added] = vendor_places.try_emplace(entry->identity->vendor, vendors_.size());
+    if (added) vendors_.push_back(vendor->first);
+    append(entry, vendor->second);
+  }
+  if (earlier) copy_from(*earlier, copied, earlier->entries_.size());
+  drop_unused_vendors();
 }
 
-Row::Row(EntryPtr from)
-    : entry(std::move(from)),
-      shown(entry->shown),
-      pairs(letter_pairs(entry->search_text)),
-      updated(entry->updated),
-      reports(static_cast<std::int32_t>(entry->reports)),
-      id(entry->id) {}
-
-int Distribution::bin_of(double figure) {
-  return static_cast<int>(
-      std::clamp((std::log10(figure) - kLowestDecade) * kBinsPerDecade, 0.0, kBins - 1.0));
+void Index::copy_from(const Index& earlier, std::size_t first, std::size_t end) {
+  append_stretch(entries_, earlier.entries_, first, end);
+  append_stretch(labels_, earlier.labels_, first, end);
+  append_stretch(search_texts_, earlier.search_texts_, first, end);
+  for (auto& [workload, figures] : figures_)
+    append_stretch(figures.values, earlier.figures_.at(workload).values, first, end);
 }
 
-bool Distribution::is_slower(double figure, double than, Unit unit) {
-  return higher_is_better(unit) ? bin_of(figure) < bin_of(than) : bin_of(figure) > bin_of(than);
+void Index::append(const EntryPtr& entry, std::uint32_t vendor) {
+  const Description& d = *entry->identity;
+  entries_.push_back(entry);
+  labels_.push_back(
+      {d.api, d.kind, d.type, entry->support, vendor, static_cast<std::uint32_t>(entry->reports)});
+  search_texts_.emplace_back(*entry);
+  for (const WorkloadInfo& workload : kWorkloads)
+    figures_[workload.name].values.push_back(entry->shown->figure(workload).value_or(0));
+  count_figures(*entry, 1);
 }
 
-void Distribution::add(double figure, int step) {
-  counts_[bin_of(figure)] += step;
-  total_ += step;
+void Index::count_figures(const Entry& entry, int step) {
+  for (const WorkloadInfo& workload : kWorkloads) {
+    if (const auto figure = entry.shown->figure(workload))
+      figures_[workload.name].distribution.add(*figure, step);
+  }
 }
 
-std::int32_t Distribution::slower_than(double figure, Unit unit) const {
-  const int own = bin_of(figure);
-  std::int32_t below = 0;
-  for (int bin = 0; bin < own; ++bin) below += counts_[bin];
-  return higher_is_better(unit) ? below : total_ - below - counts_[own];
+void Index::drop_unused_vendors() {
+  std::vector<std::string> used;
+  std::vector<std::optional<std::uint32_t>> new_places(vendors_.size());
+  for (Labels& labels : labels_) {
+    std::optional<std::uint32_t>& place = new_places[labels.vendor];
+    if (!place) {
+      place = used.size();
+      used.push_back(std::move(vendors_[labels.vendor]));
+    }
+    labels.vendor = *place;
+  }
+  vendors_ = std::move(used);
 }
 
 std::size_t Index::place_of(std::string_view id) const {
-  return std::ranges::lower_bound(rows_, id, {},
-                                  [](const Row& row) { return std::string_view(row.id.str()); }) -
-         rows_.begin();
+  return std::ranges::lower_bound(entries_, id, {},
+                                  [](const EntryPtr& entry) { return std::string_view(entry->id); }) -
+         entries_.begin();
 }
 
 EntryPtr Index::find(std::string_view id) const {
-  if (const std::size_t place = place_of(id); place < rows_.size() && rows_[place].id.str() == id)
-    return rows_[place].entry;
+  if (const std::size_t place = place_of(id); place < entries_.size() && entries_[place]->id == id)
+    return entries_[place];
   const std::size_t dashes = id.find("--");
   if (dashes == std::string_view::npos) return nullptr;
   const std::string_view model = id.substr(0, dashes + 2);
-  for (std::size_t place = place_of(model); place < rows_.size() && rows_[place].id.str().starts_with(model);
-       ++place) {
-    if (rows_[place].entry->identity->group.str() == id) return rows_[place].entry;
+  for (const EntryPtr& entry : entries().subspan(place_of(model))) {
+    if (!entry->id.starts_with(model)) break;
+    if (entry->identity->group == id) return entry;
   }
   return nullptr;
-}
-
-void Index::count(const Entry& entry, int step) {
-  for (const WorkloadInfo& workload : kWorkloads) {
-    if (const auto figure = entry.shown->figure(workload, ""))
-      distributions_[index_of(workload)].add(*figure, step);
-  }
-}
-
-void Index::set_columns(std::size_t place) {
-  const Description& identity = *rows_[place].entry->identity;
-  const auto number = [](auto enumerator) { return static_cast<std::uint8_t>(enumerator); };
-  labels_[place] = {identity.vendor, number(identity.api), number(identity.kind), number(identity.type),
-                    number(rows_[place].shown->tally.support)};
-  for (std::size_t i = 0; i < kWorkloads.size(); ++i) {
-    const auto& outcome = rows_[place].shown->tally.outcomes[i];
-    figures_[i][place] = outcome ? outcome->median : Decimal();
-  }
-}
-
-void Index::update(std::span<const EntryPtr> old_entries, std::vector<EntryPtr> new_entries) {
-  std::ranges::sort(new_entries, {}, id_of);
-  std::vector<bool> gone;
-  for (const EntryPtr& entry : old_entries) {
-    count(*entry, -1);
-    if (std::ranges::binary_search(new_entries, id_of(entry), {}, id_of)) continue;
-    gone.resize(rows_.size());
-    gone[place_of(id_of(entry))] = true;
-  }
-  if (!gone.empty()) {
-    erase_marked(rows_, gone);
-    erase_marked(labels_, gone);
-    for (auto& column : figures_) erase_marked(column, gone);
-  }
-
-  std::vector<std::size_t> places;
-  std::vector<std::size_t> gaps;
-  for (const EntryPtr& entry : new_entries) {
-    const std::size_t place = place_of(id_of(entry));
-    places.push_back(place + gaps.size());
-    if (place == rows_.size() || rows_[place].id != entry->id) gaps.push_back(place);
-  }
-  if (!gaps.empty()) {
-    open_gaps(rows_, gaps, Row(new_entries.front()));
-    open_gaps(labels_, gaps, Labels());
-    for (auto& column : figures_) open_gaps(column, gaps, Decimal());
-  }
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    count(*new_entries[i], 1);
-    rows_[places[i]] = Row(std::move(new_entries[i]));
-    set_columns(places[i]);
-  }
 }
 
 }  // namespace gpucensus::catalog

@@ -57,7 +57,8 @@ struct Request {
   Fields query;
   Fields headers;  // names in lower case
   std::string peer;
-  std::string id;  // what stands for :id in the route
+  std::string_view known_parameters;  // the names that its route takes, with spaces between them
+  std::string id;                     // what stands for :id in the route
 
   // Reads the body of a POST, which stays unread until this is called. Throws Problem if it is over the limit
   // or malformed.

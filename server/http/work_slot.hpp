@@ -4,29 +4,26 @@
 
 #include <semaphore.h>
 
-#include <algorithm>
-#include <thread>
+#include <chrono>
 
 namespace gpucensus::http {
 
 class WorkSlot {
  public:
-  WorkSlot() {
-    while (sem_wait(&slots()) != 0) {
-    }
-  }
+  WorkSlot();
   WorkSlot(const WorkSlot&) = delete;
   WorkSlot& operator=(const WorkSlot&) = delete;
-  ~WorkSlot() { sem_post(&slots()); }
+  ~WorkSlot();
+
+  // Work whose cost the client chooses calls this between its steps. Once the work has proved long, it gives
+  // up its slot and waits for the one that long work shares, so that other requests do not queue behind it.
+  // Throws Problem when the work passes its limit, or has waited too long for its turn.
+  void limit_long_work();
 
  private:
-  // Not std::counting_semaphore, which some releases of libstdc++ let miss a wake-up.
-  static sem_t& slots() {
-    static sem_t semaphore;
-    [[maybe_unused]] static const int made =
-        sem_init(&semaphore, 0, 2 * std::max(2U, std::thread::hardware_concurrency()));
-    return semaphore;
-  }
+  sem_t* held_;
+  std::chrono::steady_clock::time_point next_check_;
+  std::chrono::nanoseconds processor_time_at_start_{};
 };
 
 }  // namespace gpucensus::http

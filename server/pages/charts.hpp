@@ -4,7 +4,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "schema/report.hpp"
-#include "server/catalog/index.hpp"
+#include "server/catalog/distribution.hpp"
 
 namespace gpucensus::pages {
 

@@ -1,121 +1,132 @@
 // Pages on a few entries, in depth: one device, and a comparison.
-#include "schema/report_json.hpp"
+#include "schema/display.hpp"
 #include "server/api/documents.hpp"
 #include "server/api/parameters.hpp"
 #include "server/pages/charts.hpp"
 #include "server/pages/pages.hpp"
 #include "server/pages/render.hpp"
+#include "server/pages/words.hpp"
 
 namespace gpucensus::pages {
 namespace {
 
 constexpr std::size_t kMostGridColumns = 8;
-constexpr const char* kSuggestions = "8";
+constexpr std::size_t kSuggestions = 8;
 
-const WorkloadInfo& workload_named(const Json& name) { return *find_workload(name.get<std::string_view>()); }
-
-void chart_results(Json& results, const catalog::Index& index) {
-  for (Json& result : results) {
-    const WorkloadInfo& workload = workload_named(result["workload"]);
-    result["summary"] = workload.summary;
-    if (result["faster_than"].is_null()) continue;
-    const catalog::Distribution& all = index.distribution(workload);
-    const double figure = result["value"];
-    result["chart"] = histogram(all, figure, workload.unit);
-    result["leads"] =
-        all.slower_than(figure, workload.unit) + all.count(catalog::Distribution::bin_of(figure)) ==
-        all.total();
-  }
-}
-
-// Takes the results out of the drivers, into a row for each workload. The newest drivers that have any
-// are the columns, and so is the one shown.
-Json driver_grid(Json& drivers, const Json& shown_id) {
+// A row for each workload. The columns are the newest drivers that were measured, and the one that is shown.
+Json driver_grid(const query::DeviceDetails& details) {
+  std::vector<const Evidence*> drivers;
   Json columns = Json::array();
-  std::vector<Json> results;
-  for (Json& driver : drivers) {
-    Json own = std::move(driver["results"]);
-    if (own.empty() || (results.size() >= kMostGridColumns && driver["id"] != shown_id)) continue;
-    columns.push_back(driver);
-    results.push_back(std::move(own));
+  for (const Evidence* driver : details.drivers) {
+    if (!driver->measured || (drivers.size() >= kMostGridColumns && driver != details.driver)) continue;
+    drivers.push_back(driver);
+    columns.push_back(
+        {{"name", driver->description.driver_label()}, {"os_build", driver->description.os_build}});
   }
   Json rows = Json::array();
   for (const WorkloadInfo& workload : kWorkloads) {
-    if (std::ranges::none_of(results, [&](const Json& own) { return own.contains(workload.name); })) continue;
+    const auto has_it = [&](const Evidence* driver) { return driver->has_votes_on(workload.name); };
+    if (std::ranges::none_of(drivers, has_it)) continue;
     Json& row = rows.emplace_back(Json{{"name", workload.name}, {"unit", name_of(workload.unit)}});
-    for (Json& own : results) row["cells"].push_back(std::move(own[workload.name]));
+    for (const Evidence* driver : drivers) {
+      Json& cell = row["cells"].emplace_back();
+      if (!has_it(driver)) continue;
+      cell["status"] = status_name(*driver->outcome(workload.name));
+      cell["disputed"] = driver->outcome(workload.name)->disputed();
+      cell["value"] = api::known(driver->figure(workload));
+    }
   }
   return {{"columns", std::move(columns)}, {"rows", std::move(rows)}};
 }
 
 // Gives each row of figures its largest, which scales the bars, and its best.
-void rank_figures(Json& rows) {
-  for (Json& row : rows) {
+void rank_figures(Json& shown, std::span<const query::ComparisonRow> rows) {
+  for (std::size_t i = 0; i < rows.size(); ++i) {
     std::vector<double> figures;
-    for (const Json& value : row["values"]) {
-      if (value.is_number()) figures.push_back(value);
+    for (const Property& value : rows[i].values) {
+      if (const auto* figure = std::get_if<double>(&value)) figures.push_back(*figure);
     }
     if (figures.empty()) continue;
     const auto [least, most] = std::ranges::minmax(figures);
-    row["largest"] = most;
-    row["best"] =
-        least == most ? Json() : Json(higher_is_better(workload_named(row["name"]).unit) ? most : least);
+    shown[i]["largest"] = most;
+    shown[i]["best"] = least == most ? Json() : Json(higher_is_better(rows[i].workload->unit) ? most : least);
   }
+}
+
+void add_cells(Json& shown, std::span<const query::ComparisonRow> rows) {
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (const Property& value : rows[i].values)
+      shown[i]["cells"].push_back(value == Property() ? Json() : property_cell(rows[i].name, value));
+  }
+}
+
+Json suggestions(const catalog::Index& index, std::string_view search, std::span<const Entry* const> chosen) {
+  Json items = Json::array();
+  if (search.empty() && chosen.size() >= 2) return items;
+  const query::Filter filter{.search = std::string(search)};
+  for (const Entry* entry : select(index, filter, {query::Order::Key::support}, {kSuggestions}).entries) {
+    if (std::ranges::count(chosen, entry) == 0) items.push_back(api::item_json(*entry, *entry->shown));
+  }
+  return items;
 }
 
 }  // namespace
 
-http::Response device(Registry& registry, const http::Request& request) {
-  Json document = api::device(registry, request);
-  registry.view().read([&](const catalog::Index& index) { chart_results(document["results"], index); });
+http::Response device(const api::Call& call) {
+  const query::DeviceDetails details = api::answer_device(call);
+  const Evidence& driver = *details.driver;
+  Json data = api::document_of(details);
   Json tiles = Json::array();
-  for (const Json& result : document["results"]) {
-    tiles.push_back({{"group", result["group"]}, {"name", result["workload"]}, {"status", result["status"]}});
+  for (std::size_t i = 0; i < details.results.size(); ++i) {
+    const auto& [workload, outcome, faster_than, leads] = details.results[i];
+    tiles.push_back(
+        {{"group", name_of(workload->group)}, {"name", workload->name}, {"status", status_name(*outcome)}});
+    Json& row = data["results"][i];
+    row["summary"] = workload->summary;
+    row["notes"] = result_notes(driver.metrics(*workload), outcome->detail);
+    row["dispute"] = outcome->disputed() ? dispute_counts(*outcome) : "";
+    row["leads"] = leads;
+    if (faster_than)
+      row["chart"] =
+          histogram(call.index().figures(*workload).distribution, *driver.figure(*workload), workload->unit);
   }
-  document["tiles"] = grouped(std::move(tiles));
-  document["groups"] = grouped(std::move(document["results"]));
-  document["grid"] = driver_grid(document["drivers"], document["driver_id"]);
-  if (!document["sustained"].is_null())
-    document["curve"] = curve(read_json<Sustained>(document["sustained"].dump()));
-  return render("device", std::move(document), request);
+  data["tiles"] = grouped(std::move(tiles));
+  data["groups"] = grouped(std::move(data["results"]));
+  data["grid"] = driver_grid(details);
+  data["properties"] = property_rows(driver.description.properties());
+  data["own_failures"] = driver.failed;
+  data["dispute"] = dispute_words(driver, SIZE_MAX);
+  if (details.sustained) data["curve"] = curve(*details.sustained);
+  return render("device", std::move(data), Address(call.request));
 }
 
-// `q` searches for a device to add.
-http::Response compare(Registry& registry, const http::Request& asked) {
-  http::Request request{.path = asked.path};
-  for (const char* name : {"id", "ids"}) {
-    for (std::string& id : api::values_of(asked.query, name)) request.query.add("id", std::move(id));
-  }
-  const bool differences = api::flag_of(asked.query, "differences");
-  if (differences) request.query.add("differences", "true");
-  Json document = api::compare(registry, request);
-  document["ids"] = request.query.all("id");
-  document["differences"] = differences;
-  rank_figures(document["results"]);
-  document["titles"] = {{"driver", "Driver"},
-                        {"version", "Version or capability"},
-                        {"compute_units", "Compute units"},
-                        {"clock_mhz", "Clock, MHz"},
-                        {"memory_bytes", "Memory"},
-                        {"app_loadable", "An app can load it"},
-                        {"sustained_ratio", "Share of peak under load"}};
+// `q` searches for a device to add, and is no part of the comparison's own address.
+http::Response compare(const api::Call& call) {
+  const query::Comparison comparison = api::answer_comparison(call);
+  const std::vector<std::string> ids = api::compared_ids(call.request.query);
+  const bool differences = api::flag_of(call.request.query, "differences");
+  Address address(call.request);
+  for (const char* name : {"id", "ids", "differences", "q"}) address.query.remove(name);
+  for (const std::string& id : ids) address.query.add("id", id);
+  if (differences) address.query.add("differences", "true");
 
-  const std::string wanted(asked.query.get("q"));
-  document["wanted"] = wanted;
-  document["suggestions"] = Json::array();
-  if (!wanted.empty() || document["items"].size() < 2) {
-    http::Request search;
-    search.query.add("q", wanted);
-    search.query.add("sort", "support");
-    search.query.add("limit", kSuggestions);
-    Json found = api::devices(registry, search);
-    const Json& items = document["items"];
-    for (Json& item : found["items"]) {
-      const auto is_it = [&](const Json& other) { return other["id"] == item["id"]; };
-      if (std::none_of(items.begin(), items.end(), is_it)) document["suggestions"].push_back(std::move(item));
-    }
-  }
-  return render("compare", std::move(document), request);
+  Json data = api::document_of(comparison);
+  rank_figures(data["results"], comparison.results);
+  add_cells(data["summary"], comparison.summary);
+  add_cells(data["properties"], comparison.properties);
+  data["ids"] = ids;
+  data["differences"] = differences;
+  data["titles"] = {{"driver", "Driver"},
+                    {"version", "Version or capability"},
+                    {"compute_units", "Compute units"},
+                    {"clock_mhz", "Clock, MHz"},
+                    {"memory_bytes", "Memory"},
+                    {"app_loadable", "An app can load it"},
+                    {"sustained_ratio", "Share of peak under load"}};
+  const std::string search = api::search_of(call.request.query);
+  data["wanted"] = search;
+  data["suggestions"] = suggestions(call.index(), search, comparison.entries);
+  return render("compare", std::move(data), address);
 }
 
 }  // namespace gpucensus::pages

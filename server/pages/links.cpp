@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/http/message.hpp"
+#include "schema/text.hpp"
 
 namespace gpucensus::pages {
 namespace {
@@ -29,6 +29,25 @@ std::string without(std::string_view address, Predicate unwanted) {
 }
 
 }  // namespace
+
+std::string Address::text() const {
+  std::string address = path;
+  for (const auto& [name, value] : query) {
+    if (name != "cursor") address = adding(std::move(address), name, value);
+  }
+  return address;
+}
+
+// A page ignores parameters that it does not know, as links from elsewhere often have some. The API refuses
+// them.
+std::string Address::twin() const {
+  const std::vector<std::string_view> known = split(twin_parameters, " ");
+  std::string address = "/api/v1" + (path == "/" ? "/devices" : path);
+  for (const auto& [name, value] : query) {
+    if (std::ranges::count(known, name) != 0) address = adding(std::move(address), name, value);
+  }
+  return address;
+}
 
 std::string adding(std::string address, std::string_view name, std::string_view value) {
   if (value.empty()) return address;

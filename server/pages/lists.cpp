@@ -2,10 +2,8 @@
 #include <fmt/format.h>
 
 #include "schema/display.hpp"
-#include "schema/text.hpp"
 #include "server/api/documents.hpp"
-#include "server/api/parameters.hpp"
-#include "server/pages/links.hpp"
+#include "server/pages/facets.hpp"
 #include "server/pages/pages.hpp"
 #include "server/pages/render.hpp"
 #include "server/pages/words.hpp"
@@ -13,213 +11,177 @@
 namespace gpucensus::pages {
 namespace {
 
-using http::Request;
+using api::Call;
 using http::Response;
-
-struct Facet {
-  std::string_view name;
-  const char* title;
-  bool marked = false;  // its values have shapes
-};
-constexpr Facet kFacets[] = {{"verdict", "Verdict", true},
-                             {"support", "Support", true},
-                             {"api", "API"},
-                             {"kind", "Host"},
-                             {"type", "Type"},
-                             {"vendor", "Vendor"}};
-
-bool has_rules(const Request& request) {
-  return !request.query.all("require").empty() || !request.query.all("profile").empty();
-}
-
-// With one value to a parameter, so that a link can take any one of them out.
-Request spelt_out(const Request& request) {
-  Request result{.path = request.path, .query = request.query, .id = request.id};
-  for (const char* name : {"verdict", "support", "api", "kind", "type", "profile"}) {
-    result.query.remove(name);
-    for (std::string& value : api::values_of(request.query, name)) result.query.add(name, std::move(value));
-  }
-  return result;
-}
-
-// Turns each facet's values into links that choose them, or that undo the choice.
-void link_facets(Json& document, const Request& request) {
-  const std::string here = address_of(request);
-  Json facets = Json::array();
-  Json& all_chosen = document["chosen"] = Json::array();
-  std::string unfiltered = replacing(here, "q", "");
-  for (const auto& [name, title, marked] : kFacets) {
-    if (name == "verdict" && !has_rules(request)) continue;
-    std::vector<std::string> chosen = request.query.all(name);
-    for (const std::string& value : chosen) all_chosen.push_back(value);
-    unfiltered = replacing(unfiltered, name, "");
-    Json& options = document["facets"][name];
-    for (Json& option : options) {
-      const auto& value = option["value"].get_ref<const std::string&>();
-      const auto choice =
-          std::ranges::find_if(chosen, [&](auto& c) { return equal_ignoring_case(c, value); });
-      option["chosen"] = choice != chosen.end();
-      option["href"] = choice == chosen.end() ? adding(here, name, value) : removing(here, name, *choice);
-      if (choice != chosen.end()) chosen.erase(choice);
-    }
-    for (const std::string& value : chosen) {
-      options.push_back(
-          {{"value", value}, {"count", 0}, {"chosen", true}, {"href", removing(here, name, value)}});
-    }
-    if (options.empty()) continue;
-    Json& facet = facets.emplace_back(Json{{"name", name}, {"title", title}, {"marked", marked}});
-    facet["options"] = std::move(options);
-  }
-  document["facets"] = std::move(facets);
-  document["filtered"] = unfiltered != here;
-  document["page"]["unfiltered"] = unfiltered;
-}
-
-Response faceted(std::string_view name, Json document, const Request& request) {
-  link_facets(document, request);
-  return render(name, std::move(document), request);
-}
+using query::Order;
 
 // Null if a rule cannot say it, since a driver may call a version or an extension anything.
 Json usable_rule(const std::string& rule) {
   try {
-    parse_rules(std::vector{rule}, Scope::any_device);
-    return rule;
+    return parse_rule(rule).text;
   } catch (const InvalidRule&) {
     return {};
   }
 }
 
-std::string_view sort_key(const Request& request) {
-  const std::string_view sort = request.query.get("sort");
-  return sort.substr(sort.starts_with('-') ? 1 : 0);
+std::string_view key_of(const Order& order) {
+  return order.workload ? order.workload->name : name_of(order.key);
 }
 
 // The list has the core workloads' figures, and those of the workload that it is sorted by.
-std::vector<std::string_view> figure_columns(const Request& request) {
-  std::vector<std::string_view> names(kCoreWorkloads.begin(), kCoreWorkloads.end());
-  const std::string_view key = sort_key(request);
-  if (find_workload(key) && std::ranges::count(names, key) == 0) names.push_back(key);
-  return names;
+std::vector<const WorkloadInfo*> figure_columns(const Order& order) {
+  std::vector<const WorkloadInfo*> columns(kCoreWorkloads.size());
+  std::ranges::transform(kCoreWorkloads, columns.begin(), find_workload);
+  if (order.workload && std::ranges::count(columns, order.workload) == 0) columns.push_back(order.workload);
+  return columns;
 }
 
 // Each head is a link that sorts by its column, or reverses the order.
-void add_heads(Json& document, const Request& request, std::span<const std::string_view> columns) {
-  const std::string here = address_of(request);
-  const std::string_view sort = request.query.get("sort");
-  const std::string_view key = sort_key(request);
+void add_heads(Json& data, const Address& address, const Order& order,
+               std::span<const WorkloadInfo* const> columns) {
+  const std::string here = address.text();
   const auto add_head = [&](std::string_view name, std::string_view title, bool rising, const Json& unit) {
-    const char* direction = rising == (sort == key) ? "ascending" : "descending";
-    document["heads"].push_back(
+    const bool sorted = name == key_of(order);
+    data["heads"].push_back(
         {{"title", title},
          {"unit", unit},
-         {"sorted", name == key ? Json(direction) : Json()},
-         {"href", replacing(here, "sort", (name == sort ? "-" : "") + std::string(name))}});
+         {"sorted", sorted ? Json(rising != order.reversed ? "ascending" : "descending") : Json()},
+         {"href", replacing(here, "sort", (sorted && !order.reversed ? "-" : "") + std::string(name))}});
   };
   add_head("name", "Device", true, {});
   add_head("support", "Support", false, {});
-  for (const std::string_view name : columns) {
-    const Unit unit = find_workload(name)->unit;
-    add_head(name, name, !higher_is_better(unit), name_of(unit));
-    document["labels"].push_back(fmt::format("{} {}", name, word(name_of(unit))));
+  for (const WorkloadInfo* workload : columns) {
+    add_head(workload->name, workload->name, !higher_is_better(workload->unit), name_of(workload->unit));
+    data["labels"].push_back(fmt::format("{} {}", workload->name, word(name_of(workload->unit))));
   }
   add_head("reports", "Reports", false, "");
 
-  document["sort_key"] = key;
-  Json& orders = document["orders"] = {"support", "name", "reports", "updated"};
-  if (has_rules(request)) orders.push_back("verdict");
-  for (const WorkloadInfo& workload : kWorkloads) orders.push_back(workload.name);
+  data["sort_key"] = key_of(order);
+  Json& orders = data["orders"] = {"support", "name", "reports", "updated"};
+  if (has_rules(address.query)) orders.push_back("verdict");
+  for (const WorkloadInfo& workload : kWorkloads) {
+    if (workload.unit != Unit::none) orders.push_back(workload.name);
+  }
 }
 
-// The busiest page spends its time on these, and inja copies each twice and looks every value up by name.
-// So a row holds only what is shown, ready to print.
-Json row_of(Json& item, std::span<const std::string_view> columns) {
+// A line of a list, with only what is shown, ready to print.
+Json row_of(const Entry& entry, std::span<const WorkloadInfo* const> columns) {
+  const Evidence& driver = *entry.shown;
   Json row;
-  for (const char* name : {"id", "name", "driver", "support", "checked"}) row[name] = std::move(item[name]);
-  row["api"] = api_version(text_of(item["api"]), text_of(item["version"]));
-  row["level"] = word(text_of(row["support"]));
-  row["reports"] = count(item["reports"]);
-  const std::string_view type = text_of(item["type"]);
-  row["tag"] = type == name_of(DeviceType::gpu) ? Json() : Json(word(type));
-  const int failed = item["failed"];
-  row["warning"] = item["disputed"] ? Json("reports disagree")
-                   : failed > 0     ? Json(fmt::format("{} failed", failed))
-                                    : Json();
+  row["id"] = entry.id;
+  row["name"] = entry.name;
+  row["driver"] = driver.description.driver_label();
+  row["api"] = api_version(entry.identity->api, driver.description.version);
+  row["tag"] = entry.identity->type == DeviceType::gpu ? Json() : Json(type_title(entry.identity->type));
+  row["support"] = name_of(entry.support);
+  row["level"] = word(name_of(entry.support));
+  row["checked"] = driver.passed + driver.failed;
+  row["warning"] = api::known(warning_on(entry));
+  row["reports"] = count(static_cast<double>(entry.reports));
   Json& figures = row["figures"];
-  for (const std::string_view name : columns) {
-    const Json& figure = item["figures"][name];
-    figures.push_back(figure.is_null() ? Json() : Json(format_figure(figure)));
+  for (const WorkloadInfo* workload : columns) {
+    const auto figure = driver.figure(*workload);
+    figures.push_back(figure ? Json(format_figure(*figure)) : Json());
   }
   return row;
+}
+
+Json list_data(const query::Listing& listing, const Address& address,
+               std::span<const WorkloadInfo* const> columns = {}) {
+  const query::Selection& selection = listing.selection;
+  Json data = facet_links(selection.facets, address);
+  data["total"] = selection.total;
+  data["offset"] = selection.skipped;
+  data["next"] = api::known(selection.next);
+  Json& rules = data["require"] = Json::array();
+  for (const Rule& rule : listing.query.filter.rules) rules.push_back(rule.text);
+  Json& items = data["items"] = Json::array();
+  for (const Entry* entry : selection.entries) items.push_back(row_of(*entry, columns));
+  for (std::size_t i = 0; i < listing.judgements.size(); ++i)
+    items[i].update(api::judgement_json(listing.judgements[i]));
+  return data;
 }
 
 }  // namespace
 
 // Unlike the API, the page puts the best evidence first. The link to its twin says so.
-Response devices(Registry& registry, const Request& asked) {
-  Request request = spelt_out(asked);
-  if (request.query.get("sort").empty()) {
-    request.query.remove("sort");
-    request.query.add("sort", has_rules(request) ? "verdict" : "support");
+Response devices(const Call& call) {
+  Address address = with_one_value_each(call.request);
+  const query::Listing listing =
+      api::answer_devices(call, {has_rules(address.query) ? Order::Key::verdict : Order::Key::support});
+  const Order& order = listing.query.order;
+  if (address.query.get("sort").empty()) {
+    address.query.remove("sort");
+    address.query.add("sort", std::string(key_of(order)));
   }
-  Json document = api::devices(registry, request);
-  const std::vector<std::string_view> columns = figure_columns(request);
-  add_heads(document, request, columns);
-  if (document["require"].empty()) {
-    for (Json& item : document["items"]) item = row_of(item, columns);
-  }
-  document["vacant"] = registry.view().read([](const catalog::Index& index) { return index.rows().empty(); });
-  return faceted("devices", std::move(document), request);
+  const std::vector<const WorkloadInfo*> columns = figure_columns(order);
+  Json data = list_data(listing, address, columns);
+  add_heads(data, address, order, columns);
+  data["vacant"] = call.catalog->all.entries().empty();
+  return render("devices", std::move(data), address);
 }
 
 // A bad rule comes back in its box, under the cause.
-Response check(Registry& registry, const Request& asked) {
-  const Request request = spelt_out(asked);
-  Json document;
+Response check(const Call& call) {
+  const Address address = with_one_value_each(call.request);
+  Json data;
   int status = 200;
   try {
-    document = api::check(registry, request);
-    link_facets(document, request);
+    data = list_data(api::answer_check(call), address);
   } catch (const http::Problem& problem) {
     if (problem.field != "require") throw;
-    document = api::check(registry, {});
-    document["problem"] = problem.what();
+    data["problem"] = problem.what();
     status = problem.status;
   }
-  document["typed"] = fmt::format("{}", fmt::join(request.query.all("require"), "\n"));
-  document["chosen_profiles"] = request.query.all("profile");
-  document["answered"] = status == 200 && has_rules(request);
-  return render("check", std::move(document), request, status);
+  data["profiles"] = api::profiles_json();
+  data["typed"] = fmt::format("{}", fmt::join(address.query.all("require"), "\n"));
+  data["chosen_profiles"] = address.query.all("profile");
+  data["included"] = address.query.all("include");
+  data["answered"] = status == 200 && has_rules(address.query);
+  return render("check", std::move(data), address, status);
 }
 
-Response ranking(Registry& registry, const Request& asked) {
-  const Request request = spelt_out(asked);
-  Json document = api::ranking(registry, request);
+Response ranking(const Call& call) {
+  const Address address = with_one_value_each(call.request);
+  const query::Listing listing = api::answer_ranking(call);
+  const WorkloadInfo& workload = *listing.query.filter.with_figure;
+  Json data = list_data(listing, address);
   double largest = 0;
-  for (const Json& item : document["items"]) largest = std::max<double>(largest, item["result"]["value"]);
-  document["largest"] = largest;
-  return faceted("ranking", std::move(document), request);
+  for (std::size_t i = 0; i < listing.selection.entries.size(); ++i) {
+    const Evidence& driver = *listing.selection.entries[i]->shown;
+    data["items"][i]["result"] = api::outcome_json(driver, workload);
+    largest = std::max(largest, *driver.figure(workload));
+  }
+  data["largest"] = largest;
+  data["workload"] = api::workload_json(workload);
+  return render("ranking", std::move(data), address);
 }
 
-Response features(Registry& registry, const Request& asked) {
-  const Request request = spelt_out(asked);
-  Json document = api::features(registry, request);
-  // Quoted, since a rule takes a rare extension for a misspelling of a common one.
-  for (Json& row : document["extensions"])
-    row["rule"] = usable_rule(fmt::format("ext:\"{}\"", text_of(row["name"])));
-  for (Json& row : document["versions"])
-    row["rule"] = usable_rule(fmt::format("version>={}", text_of(row["version"])));
-  document["listed"] = "/" + address_of(request).substr(request.path.size());
-  return faceted("features", std::move(document), request);
+Response features(const Call& call) {
+  const Address address = with_one_value_each(call.request);
+  const api::Features answer = api::answer_features(call);
+  const query::Coverage& coverage = answer.coverage;
+  Json data = api::document_of(answer);
+  data.update(facet_links(answer.facets, address));
+  // The name is quoted, since a rule takes a rare extension for a misspelling of a common one.
+  for (std::size_t i = 0; i < coverage.extensions.size(); ++i)
+    data["extensions"][i]["rule"] = usable_rule(fmt::format("ext:\"{}\"", coverage.extensions[i].name));
+  for (std::size_t i = 0; i < coverage.versions.size(); ++i) {
+    const query::VersionCoverage& version = coverage.versions[i];
+    data["versions"][i]["rule"] = usable_rule(fmt::format("version>={}", version.version));
+    data["versions"][i]["title"] = api_version(version.api, version.version);
+  }
+  data["listed"] = "/" + address.text().substr(address.path.size());
+  return render("features", std::move(data), address);
 }
 
-Response workloads(Registry& registry, const Request& request) {
-  Json document = api::workloads(registry, request);
-  return render("workloads", {{"groups", grouped(std::move(document["items"]))}}, request);
+Response workloads(const Call& call) {
+  return render("workloads", {{"groups", grouped(std::move(api::workloads_document(call.index())["items"]))}},
+                Address(call.request));
 }
 
-Response regressions(Registry& registry, const Request& request) {
-  return render("regressions", api::regressions(registry, request), request);
+Response regressions(const Call& call) {
+  return render("regressions", api::document_of(api::answer_regressions(call)), Address(call.request));
 }
 
 }  // namespace gpucensus::pages

@@ -7,8 +7,8 @@
 
 #include "schema/display.hpp"
 #include "schema/workloads.hpp"
+#include "server/api/parameters.hpp"
 #include "server/embedded_files.hpp"
-#include "server/pages/links.hpp"
 #include "server/pages/pages.hpp"
 #include "server/pages/words.hpp"
 
@@ -17,19 +17,10 @@ namespace {
 
 using Arguments = inja::Arguments;
 
-std::string_view text(const Json* value) { return text_of(*value); }
+constexpr std::size_t kLongestUnfoldedProperty = 200;
 
-Property property_of(const Json& value) {
-  if (value.is_null()) return {};
-  if (value.is_boolean()) return value.get<bool>();
-  if (!value.is_array()) return value.is_string() ? value.get<std::string>() : value.dump();
-  std::vector<std::string> items;
-  for (const Json& item : value) items.push_back(item.is_string() ? item.get<std::string>() : item.dump());
-  return items;
-}
-
-// Such a property is folded away.
-bool is_long(const Json& value) { return value.is_string() ? text(&value).size() > 200 : value.size() > 12; }
+// Null is empty.
+std::string_view text(const Json* value) { return value->is_null() ? "" : value->get<std::string_view>(); }
 
 struct Function {
   const char* name;
@@ -40,7 +31,6 @@ struct Function {
 // inja escapes strings but prints lists and objects as they are, so none of these gives one.
 constexpr Function kFunctions[] = {
     {"word", 1, [](Arguments& a) -> Json { return word(text(a[0])); }},
-    {"api_version", 2, [](Arguments& a) -> Json { return api_version(text(a[0]), text(a[1])); }},
     {"whole", 1, [](Arguments& a) -> Json { return count(std::round(a[0]->get<double>())); }},
     {"figure", 1, [](Arguments& a) -> Json { return a[0]->is_null() ? "" : format_figure(*a[0]); }},
     {"percent", 1, [](Arguments& a) -> Json { return percent(*a[0]); }},
@@ -52,9 +42,6 @@ constexpr Function kFunctions[] = {
        return fmt::format("{} {}{}", count(*a[0]), text(a[1]), *a[0] == 1 ? "" : "s");
      }},
     {"date", 1, [](Arguments& a) -> Json { return text(a[0]).substr(0, sizeof "YYYY-MM-DD" - 1); }},
-    {"property", 2, [](Arguments& a) -> Json { return format_property(text(a[0]), property_of(*a[1])); }},
-    {"is_long", 1, [](Arguments& a) -> Json { return is_long(*a[0]); }},
-    {"notes", 2, [](Arguments& a) -> Json { return result_notes(*a[0], std::string(text(a[1]))); }},
     {"width", 2,
      [](Arguments& a) -> Json {
        return fmt::format("{:.1f}%", *a[1] == 0 ? 0 : 100 * a[0]->get<double>() / a[1]->get<double>());
@@ -102,38 +89,44 @@ class Templates {
 
 }  // namespace
 
-std::string address_of(const http::Request& request) {
-  std::string address = request.path;
-  for (const auto& [name, value] : request.query) {
-    if (name != "cursor") address = adding(std::move(address), name, value);
-  }
-  return address;
-}
-
-http::Response render(std::string_view name, Json document, int status) {
+http::Response render(std::string_view name, Json data, int status) {
   static Templates templates;
-  Json& page = document["page"];
+  Json& page = data["page"];
+  page.emplace("trust", "");
   page["name"] = name;
   page["build"] = build_tag();
   page["version"] = GPUCENSUS_VERSION;
   page["workloads"] = kWorkloads.size();
-  return {status, "text/html; charset=utf-8", templates.render(name, document)};
+  return {status, "text/html; charset=utf-8", templates.render(name, data)};
 }
 
-http::Response render(std::string_view name, Json document, const http::Request& request, int status) {
-  const std::string address = address_of(request);
-  Json& page = document["page"];
-  page["path"] = request.path;
-  page["here"] = address;
-  page["twin"] = adding("/api/v1" + (request.path == "/" ? "/devices" + address.substr(1) : address),
-                        "cursor", request.query.get("cursor"));
-  page["q"] = request.query.get("q");
-  page["continued"] = !request.query.get("cursor").empty();
+http::Response render(std::string_view name, Json data, const Address& address, int status) {
+  Json& page = data["page"];
+  page["path"] = address.path;
+  page["here"] = address.text();
+  page["twin"] = address.twin();
+  page["q"] = address.query.get("q");
+  page["continued"] = !address.query.get("cursor").empty();
+  page["trust"] = api::flag_of(address.query, "trusted") ? "?trusted=true" : "";
   Json& fields = page["fields"] = Json::array();
-  for (const auto& [field, value] : request.query) {
+  for (const auto& [field, value] : address.query) {
     if (field != "cursor" && !value.empty()) fields.push_back({{"name", field}, {"value", value}});
   }
-  return render(name, std::move(document), status);
+  return render(name, std::move(data), status);
+}
+
+Json property_cell(std::string_view name, const Property& value) {
+  std::string shown = format_property(name, value);
+  Json cell;
+  cell["long"] = shown.size() > kLongestUnfoldedProperty;
+  cell["text"] = std::move(shown);
+  return cell;
+}
+
+Json property_rows(const Properties& properties) {
+  Json rows = Json::array();
+  for (const auto& [name, value] : properties) rows.emplace_back(property_cell(name, value))["name"] = name;
+  return rows;
 }
 
 Json grouped(Json items) {

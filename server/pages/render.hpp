@@ -1,29 +1,24 @@
-// From a document to a page.
+// From a template's data to a page.
 #pragma once
 
-#include <nlohmann/json.hpp>
-
-#include "server/http/message.hpp"
+#include "schema/json.hpp"
+#include "schema/report.hpp"
+#include "server/pages/links.hpp"
 
 namespace gpucensus::pages {
 
-using Json = nlohmann::json;
-
-// Null is empty.
-inline std::string_view text_of(const Json& value) {
-  return value.is_null() ? "" : value.get<std::string_view>();
-}
-
-// The request's address without its cursor, from which links to other filters and orders are made.
-std::string address_of(const http::Request& request);
-
-// Renders web/templates/NAME.html. The template sees the document, and under `page` the rest.
-http::Response render(std::string_view name, Json document, int status = 200);
+// Renders web/templates/NAME.html. The template sees the data, and under `page` the rest.
+http::Response render(std::string_view name, Json data, int status = 200);
 
 // For a page that has a JSON twin and may have parameters.
-http::Response render(std::string_view name, Json document, const http::Request& request, int status = 200);
+http::Response render(std::string_view name, Json data, const Address& address, int status = 200);
 
 // Items that have a `group` and come in its order, as [{name, items}].
 Json grouped(Json items);
+
+// A property's value as {text, long}. A long one is folded away.
+Json property_cell(std::string_view name, const Property& value);
+// What properties.html shows.
+Json property_rows(const Properties& properties);
 
 }  // namespace gpucensus::pages

@@ -3,7 +3,7 @@
 #include "schema/identity/identity.hpp"
 #include "schema/report_json.hpp"
 #include "schema/text.hpp"
-#include "server/api/documents.hpp"
+#include "server/api/answers.hpp"
 #include "server/api/submissions.hpp"
 #include "server/http/work_slot.hpp"
 #include "server/pages/charts.hpp"
@@ -13,59 +13,59 @@
 namespace gpucensus::pages {
 namespace {
 
+using api::Call;
 using http::Problem;
-using http::Request;
 using http::Response;
 
 constexpr std::size_t kFormBytes = 8192;  // of a form's small fields and boundaries
 
-Json entry_link(Registry& registry, const std::optional<Identity>& identity) {
-  if (!identity) return {};
-  const auto entry =
-      registry.view().read([&](const catalog::Index& index) { return index.find(identity->id); });
-  return entry ? Json{{"id", entry->id.str()}, {"name", entry->name}} : Json();
+Json entry_link(const catalog::Index& index, const std::optional<Identity>& identity) {
+  const EntryPtr entry = identity ? index.find(identity->id) : nullptr;
+  return entry ? Json{{"id", entry->id}, {"name", entry->name}} : Json();
 }
 
-Json report_document(Registry& registry, const Request& request) {
-  const Report report = read_json(api::report_text(registry, request));
-  Json document = Json::parse(write_json(report));
-  document["host_line"] = host_line(report.host);
-  document["conditions"] = conditions_line(report.host);
-  document["dated"] = report.created != kUnknownDate;
+Json report_data(const catalog::Index& index, const Report& report) {
+  Json data = to_json(report);
+  data["host_line"] = host_line(report.host);
+  data["conditions"] = conditions_line(report.host);
+  data["dated"] = report.created != kUnknownDate;
   for (std::size_t i = 0; i < report.devices.size(); ++i) {
-    Json& device = document["devices"][i];
-    device["line"] = device_line(report.devices[i]);
-    if (const auto& run = report.devices[i].sustained) device["curve"] = curve(*run);
-    device["entry"] = entry_link(registry, identify(report.host, report.devices[i]));
+    const Device& device = report.devices[i];
+    Json& shown = data["devices"][i];
+    shown["line"] = device_line(device);
+    shown["entry"] = entry_link(index, identify(report.host, device));
+    shown["properties"] = property_rows(device.properties);
+    if (device.sustained) shown["curve"] = curve(*device.sustained);
+    for (std::size_t j = 0; j < device.results.size(); ++j)
+      shown["results"][j]["notes"] = result_notes(device.results[j]);
   }
   for (std::size_t i = 0; i < report.runtimes.size(); ++i) {
     const Runtime& runtime = report.runtimes[i];
-    Json& shown = document["runtimes"][i];
+    Json& shown = data["runtimes"][i];
     shown["words"] = runtime_words(runtime.status);
     const bool lacking = runtime.status == RuntimeStatus::absent || runtime.status == RuntimeStatus::failed;
-    shown["entry"] = lacking ? entry_link(registry, identify_model(report.host, runtime.api)) : Json();
+    shown["entry"] = lacking ? entry_link(index, identify_model(report.host, runtime.api)) : Json();
   }
-  return document;
+  return data;
 }
 
 // A report that the operator has hidden gets its receipt, and nothing of it is shown.
 Response receipt_page(Registry& registry, const api::Receipt& receipt) {
+  const catalog::CatalogPtr catalog = registry.catalog();
   const http::WorkSlot slot;
-  Json document{{"id", receipt.id}};
-  registry.refresh();
-  try {
-    document = report_document(registry, {.id = receipt.id});
-  } catch (const Problem&) {
-    document["devices"] = document["runtimes"] = Json::array();
-  }
-  document["delete_token"] = receipt.delete_token;
-  return render("receipt", std::move(document), receipt.delete_token.empty() ? 200 : 201);
+  const auto report = registry.readers().with([&](store::Database& db) {
+    const store::Transaction snapshot(db, store::Transaction::Kind::read);
+    return store::visible_report(db, receipt.id);
+  });
+  Json data = report_data(catalog->all, report.value_or(Report{.id = receipt.id}));
+  data["delete_token"] = receipt.delete_token;
+  return render("receipt", std::move(data), receipt.delete_token.empty() ? 200 : 201);
 }
 
-Json form_document(const Service& service, const http::Fields& form) {
-  Json document{{"needs_token", service.guard.policy().require_token}};
-  for (const char* name : {"text", "maker", "model"}) document[name] = form.get(name);
-  return document;
+Json form_data(const http::Guard& guard, const http::Fields& form) {
+  Json data{{"needs_token", guard.policy().require_token}};
+  for (const char* name : {"text", "maker", "model"}) data[name] = form.get(name);
+  return data;
 }
 
 // The form's file or text, as a report.
@@ -82,36 +82,34 @@ std::string report_of(const http::Fields& form) {
 
 }  // namespace
 
-Response report(Registry& registry, const Request& request) {
-  return render("report", report_document(registry, request), request);
+Response report(const Call& call) {
+  return render("report", report_data(call.index(), read_json(api::answer_report(call))),
+                Address(call.request));
 }
 
-Response submit_form(Service& service, const Request&) {
-  return render("submit", form_document(service, {}));
-}
+Response submit_form(const Call& call) { return render("submit", form_data(call.guard, {})); }
 
 // After a refusal, the form comes back with the cause and with what was typed.
-Response submit(Service& service, const Request& request) {
+Response submit(const Call& call) {
   http::Fields form;
   try {
-    form = request.read_body(kMaxImportBytes + kFormBytes).form;
-    std::string submitter = service.guard.admit(request, trim(form.get("token")));
-    return receipt_page(service.registry,
-                        api::submit(service.registry, report_of(form), std::move(submitter), {}));
+    form = call.request.read_body(kMaxImportBytes + kFormBytes).form;
+    std::string submitter = call.guard.admit(call.request, trim(form.get("token")));
+    return receipt_page(call.registry, api::submit(call.registry, report_of(form), std::move(submitter), {}));
   } catch (const Problem& problem) {
     const http::WorkSlot slot;
-    Json document = form_document(service, form);
-    document["problem"] = problem.what();
-    Response response = render("submit", std::move(document), problem.status);
+    Json data = form_data(call.guard, form);
+    data["problem"] = problem.what();
+    Response response = render("submit", std::move(data), problem.status);
     if (problem.retry_seconds > 0) response.headers.add("Retry-After", std::to_string(problem.retry_seconds));
     return response;
   }
 }
 
-Response withdraw(Service& service, const Request& request) {
-  service.guard.charge(request);
-  const http::Fields form = request.read_body(kFormBytes).form;
-  api::withdraw(service.registry, form.get("id"), trim(form.get("token")));
+Response withdraw(const Call& call) {
+  call.guard.charge(call.request);
+  const http::Fields form = call.request.read_body(kFormBytes).form;
+  api::withdraw(call.registry, form.get("id"), trim(form.get("token")));
   return render("notice", {{"title", "Withdrawn"}, {"text", "The report is deleted, and no longer counts."}});
 }
 

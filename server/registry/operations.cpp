@@ -1,87 +1,128 @@
 // Submitting, withdrawing, hiding, blocking and rebuilding.
 #include "server/registry/operations.hpp"
 
+#include <random>
+
 #include "schema/report_json.hpp"
 #include "schema/text.hpp"
-#include "schema/time.hpp"
 #include "server/store/access.hpp"
 
 namespace gpucensus {
+namespace {
 
-Submission::Submission(std::string_view json) {
+std::vector<Run> runs_to_store(const Report& report, const store::Envelope& envelope) {
+  std::vector<Run> runs =
+      runs_of(report, {envelope.submitter, store::has_token(envelope.submitter), envelope.received});
+  for (Run& run : runs) run.description.traits_digest = store::digest_of(*run.description.traits);
+  return runs;
+}
+
+std::vector<Run> runs_to_store(store::Database& db, const store::Envelope& envelope) {
+  return runs_to_store(read_json(store::report_text(db, envelope.seq)), envelope);
+}
+
+}  // namespace
+
+Submission::Submission(std::string_view json, store::Envelope sent) : envelope(std::move(sent)) {
   const Report report = read_json(json);
-  envelope = {.id = report.id, .received = now()};
+  envelope.id = report.id;
   compressed = store::compress(without_byte_order_mark(json));
-  votes = catalog::votes_of(report);
+  runs = runs_to_store(report, envelope);
 }
 
 bool same_report(std::string_view a, std::string_view b) { return a == b || read_json(a) == read_json(b); }
 
-Change::Change(store::Database& db, catalog::Ledger::Start start, std::chrono::seconds patience)
-    : db_(db), transaction_(db, store::Transaction::Kind::write, patience), ledger_(db, start) {}
+Edit::Edit(store::Database& db, std::chrono::seconds timeout)
+    : db_(db), transaction_(db, store::Transaction::Kind::write, timeout), state_(store::catalog_state(db)) {
+  store::require_own(state_);
+  ++state_.change;
+}
 
-bool Change::may_show(const store::Envelope& envelope) {
+void Edit::add_runs(std::int64_t seq, std::span<const Run> runs) {
+  for (const Run& run : runs) store::insert_run(db_, seq, run, state_.change);
+  ++state_.reports;
+  changed_ = true;
+}
+
+void Edit::remove_runs(std::int64_t seq) {
+  store::delete_runs(db_, seq, state_.change);
+  --state_.reports;
+  changed_ = true;
+}
+
+bool Edit::may_show(const store::Envelope& envelope) {
   return !store::is_banned(db_, store::Ban::hidden_report, envelope.id) &&
          !store::is_banned(db_, store::Ban::blocked_submitter, envelope.submitter);
 }
 
-std::optional<std::string> Change::submit(Submission& submission) {
+std::optional<std::string> Edit::submit(Submission& submission) {
   store::Envelope& envelope = submission.envelope;
   if (const auto earlier = store::find_report(db_, envelope.id)) return store::report_text(db_, earlier->seq);
   envelope.visible = may_show(envelope);
   envelope.seq = store::insert_report(db_, envelope, submission.compressed);
-  if (envelope.visible) ledger_.append(envelope, std::move(submission.votes));
+  if (envelope.visible) add_runs(envelope.seq, submission.runs);
   return {};
 }
 
-Change::Withdrawal Change::withdraw(std::string_view id, std::string_view delete_hash) {
+Edit::Withdrawal Edit::withdraw(std::string_view id, std::string_view delete_hash) {
   const auto envelope = store::find_report(db_, id);
   if (!envelope) return Withdrawal::no_report;
   if (envelope->delete_hash != delete_hash)
     return envelope->visible ? Withdrawal::wrong_token : Withdrawal::no_report;
-  if (envelope->visible) ledger_.count(*envelope, false);
+  if (envelope->visible) remove_runs(envelope->seq);
   store::delete_report(db_, envelope->seq);
   return Withdrawal::done;
 }
 
-int Change::review(const store::Envelope& envelope) {
+// Gives 1 if the report's visibility changed.
+int Edit::update_visibility(const store::Envelope& envelope) {
   const bool visible = may_show(envelope);
   if (visible == envelope.visible) return 0;
   store::set_visible(db_, envelope.seq, visible);
-  ledger_.count(envelope, visible);
+  if (visible) {
+    add_runs(envelope.seq, runs_to_store(db_, envelope));
+  } else {
+    remove_runs(envelope.seq);
+  }
   return 1;
 }
 
-int Change::hide(std::string_view id, bool hidden) {
+int Edit::hide(std::string_view id, bool hidden) {
   if (!store::set_banned(db_, store::Ban::hidden_report, id, hidden)) return 0;
   const auto envelope = store::find_report(db_, id);
-  return envelope ? review(*envelope) : 0;
+  return envelope ? update_visibility(*envelope) : 0;
 }
 
-int Change::block(std::string_view submitter, bool blocked) {
+int Edit::block(std::string_view submitter, bool blocked) {
   if (!store::set_banned(db_, store::Ban::blocked_submitter, submitter, blocked)) return 0;
   int changed = 0;
-  for (const store::Envelope& envelope : store::reports_from(db_, submitter)) changed += review(envelope);
+  for (const store::Envelope& envelope : store::reports_from(db_, submitter))
+    changed += update_visibility(envelope);
   return changed;
 }
 
-void Change::commit() {
-  ledger_.finish();
+void Edit::commit() {
+  if (changed_) store::set_catalog_state(db_, state_);
   transaction_.commit();
 }
 
 std::int64_t rebuild(store::Database& db) {
-  Change change(db, catalog::Ledger::Start::empty);
-  std::int64_t count = 0;
+  store::Transaction transaction(db, store::Transaction::Kind::write);
+  store::delete_all_runs(db);
+  // The epoch is random, so that no ETag of this registry is ever that of a restored or a different one.
+  store::CatalogState state{store::own_signature(), std::int64_t{std::random_device{}()} + 1, 1};
   store::for_each_report(db, [&](const store::Envelope& envelope) {
     if (!envelope.visible) return;
-    change.ledger_.append(envelope, catalog::stored_votes(db, envelope));
-    ++count;
+    for (const Run& run : runs_to_store(db, envelope)) store::insert_run(db, envelope.seq, run, state.change);
+    ++state.reports;
   });
-  change.commit();
-  return count;
+  store::set_catalog_state(db, state);
+  transaction.commit();
+  return state.reports;
 }
 
-bool needs_rebuild(store::Database& db) { return store::catalog_state(db).signature != catalog::signature(); }
+bool needs_rebuild(store::Database& db) {
+  return store::catalog_state(db).signature != store::own_signature();
+}
 
 }  // namespace gpucensus

@@ -1,28 +1,29 @@
 // Every change to a registry's reports. The server and the operator's commands both go through these.
 #pragma once
 
-#include "server/catalog/ledger.hpp"
+#include "server/store/reports.hpp"
+#include "server/store/runs.hpp"
 
 namespace gpucensus {
 
 // A valid report, with all the work done that needs no lock.
 struct Submission {
-  // Throws InvalidReport.
-  explicit Submission(std::string_view json);
+  // The envelope's id is taken from the report. Throws InvalidReport.
+  Submission(std::string_view json, store::Envelope sent);
 
-  store::Envelope envelope;  // the caller fills in the submitter and the delete hash
+  store::Envelope envelope;
   std::string compressed;
-  std::vector<catalog::Vote> votes;
+  std::vector<Run> runs;
 };
 
 // Whether two valid reports say the same, however they are laid out.
 bool same_report(std::string_view a, std::string_view b);
 
-// One write transaction. Nothing is kept unless it is committed.
-class Change {
+// One write transaction, which keeps the runs in step with the reports. Nothing is kept unless it is
+// committed.
+class Edit {
  public:
-  explicit Change(store::Database& db, catalog::Ledger::Start start = catalog::Ledger::Start::as_it_is,
-                  std::chrono::seconds patience = store::Transaction::kUnlimited);
+  explicit Edit(store::Database& db, std::chrono::seconds timeout = store::Transaction::kUnlimited);
 
   // Stores the report, or gives the text of the one that has its id already.
   std::optional<std::string> submit(Submission& submission);
@@ -37,20 +38,21 @@ class Change {
   void commit();
 
  private:
-  friend std::int64_t rebuild(store::Database& db);
-
   bool may_show(const store::Envelope& envelope);
-  int review(const store::Envelope& envelope);
+  int update_visibility(const store::Envelope& envelope);
+  void add_runs(std::int64_t seq, std::span<const Run> runs);
+  void remove_runs(std::int64_t seq);
 
   store::Database& db_;
   store::Transaction transaction_;
-  catalog::Ledger ledger_;
+  store::CatalogState state_;
+  bool changed_ = false;
 };
 
-// Derives the catalog again from the reports, and gives how many it read.
+// Derives the runs again from the reports, and gives how many reports it read.
 std::int64_t rebuild(store::Database& db);
 
-// Whether the catalog is missing or another release's.
+// Whether the runs are missing or another release's.
 bool needs_rebuild(store::Database& db);
 
 }  // namespace gpucensus

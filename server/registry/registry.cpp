@@ -1,14 +1,18 @@
 // The writer's thread.
 #include "server/registry/registry.hpp"
 
+#include <utility>
+
 namespace gpucensus {
 namespace {
 
 // How long a submission waits behind an operator's command before its sender is told to try again.
 constexpr std::chrono::seconds kLockTimeout{5};
 
-// In a flood of writes, the view is brought up to date this often even if nobody reads it.
-constexpr std::chrono::milliseconds kLongestLag{100};
+// In a flood of writes, the catalog may fall behind by about twice this much before writing waits for it.
+constexpr std::chrono::milliseconds kLongestLag{50};
+constexpr std::chrono::seconds kWriterWaitForCatalog{1};
+constexpr std::chrono::seconds kReaderWaitForCatalog{10};
 
 // Writes wait during an attempt at erasing, so one that a long reader blocks is short and is repeated later.
 constexpr std::chrono::milliseconds kErasureAttempt{200};
@@ -17,8 +21,8 @@ constexpr std::chrono::seconds kErasureTimeout{20};  // the probe waits 30 s for
 
 }  // namespace
 
-Registry::Registry(const std::string& path) : db_(path, store::Database::Mode::write), readers_(path) {
-  view_.follow(db_);
+Registry::Registry(const std::string& path)
+    : db_(path, store::Database::Mode::write), readers_(path), follower_(readers_) {
   erasure_.emplace();  // a crash may have come between a deletion and its erasure
   writer_ = std::thread(&Registry::write_groups, this);
 }
@@ -32,11 +36,11 @@ Registry::~Registry() {
   writer_.join();
 }
 
-void Registry::write(std::function<void(Change&)> edit) {
+void Registry::write(std::function<void(Edit&)> apply) {
   std::future<Erased> committed;
   {
     const std::lock_guard lock(mutex_);
-    committed = waiting_.emplace_back(Job{std::move(edit)}).committed.get_future();
+    committed = waiting_.emplace_back(Job{std::move(apply)}).committed.get_future();
   }
   wake_.notify_one();
   const Erased erased = committed.get();
@@ -47,8 +51,8 @@ void Registry::write(std::function<void(Change&)> edit) {
       stderr);
 }
 
-store::CatalogState Registry::refresh() {
-  return readers_.with([&](store::Database& db) { return view_.follow(db); });
+catalog::CatalogPtr Registry::catalog() {
+  return follower_.catalog(readers_.with(store::catalog_state), kReaderWaitForCatalog);
 }
 
 // Gives an empty group when it is time for another attempt at erasing, and nothing when the registry closes.
@@ -62,13 +66,13 @@ std::optional<std::vector<Registry::Job>> Registry::next_group() {
 
 void Registry::commit(std::vector<Job>& group) {
   try {
-    Change change(db_, catalog::Ledger::Start::as_it_is, kLockTimeout);
+    Edit edit(db_, kLockTimeout);
     for (Job& job : group) {
       const std::int64_t deletions = db_.deletions();
-      job.edit(change);
+      job.apply(edit);
       job.deleted = db_.deletions() != deletions;
     }
-    change.commit();
+    edit.commit();
   } catch (...) {
     for (Job& job : group) job.committed.set_exception(std::current_exception());
     return;
@@ -87,14 +91,21 @@ void Registry::erase_deleted_reports() {
   erasure_.reset();
 }
 
+// Waits for the catalog to have what was written up to the last check, and asks it to load what came since.
+void Registry::keep_pace_with_catalog() {
+  if (Clock::now() - last_checked_ < kLongestLag) return;
+  follower_.catalog(last_state_, kWriterWaitForCatalog);
+  last_state_ = store::catalog_state(db_);
+  follower_.catalog(last_state_, {});
+  last_checked_ = Clock::now();
+}
+
 void Registry::write_groups() {
   while (auto group = next_group()) {
     if (!group->empty()) commit(*group);
     try {
       erase_deleted_reports();
-      if (Clock::now() - view_updated_ < kLongestLag) continue;
-      view_.follow(db_);
-      view_updated_ = Clock::now();
+      keep_pace_with_catalog();
     } catch (const std::exception& error) {
       std::fprintf(stderr, "gpucensus-server: %s\n", error.what());
     }

@@ -1,4 +1,4 @@
-// A registry as a running server holds it: one writer that commits in groups, readers, and the view.
+// A registry as a running server holds it: one writer that commits in groups, readers, and the catalog.
 #pragma once
 
 #include <condition_variable>
@@ -7,7 +7,7 @@
 #include <optional>
 #include <thread>
 
-#include "server/catalog/view.hpp"
+#include "server/catalog/follower.hpp"
 #include "server/registry/operations.hpp"
 #include "server/store/readers.hpp"
 
@@ -19,17 +19,17 @@ class Registry {
   explicit Registry(const std::string& path);
   ~Registry();
 
-  // Runs `edit` on the writer's thread, together with others that are waiting, and returns once all of
+  // Runs `apply` on the writer's thread, together with others that are waiting, and returns once all of
   // them are on disk. If one throws, none is kept and each caller gets the exception.
   // An edit that deletes a report also waits until the report is erased from the database's files. If another
   // program prevents that by keeping a transaction open, this gives up waiting, and the erasure follows
   // later.
-  void write(std::function<void(Change&)> edit);
+  void write(std::function<void(Edit&)> apply);
 
-  // Brings the view up to date with all that any process has committed.
-  store::CatalogState refresh();
+  // The catalog of all that any process has committed. Only while a very large change is being loaded, as
+  // after a rebuild, does this give an earlier one.
+  catalog::CatalogPtr catalog();
 
-  const catalog::View& view() const { return view_; }
   store::Readers& readers() { return readers_; }
 
  private:
@@ -45,7 +45,7 @@ class Registry {
   };
 
   struct Job {
-    std::function<void(Change&)> edit;
+    std::function<void(Edit&)> apply;
     std::promise<Erased> committed;
     bool deleted = false;
   };
@@ -53,15 +53,17 @@ class Registry {
   std::optional<std::vector<Job>> next_group();
   void commit(std::vector<Job>& group);
   void erase_deleted_reports();
+  void keep_pace_with_catalog();
   void write_groups();
 
   store::Database db_;
   store::Readers readers_;
-  catalog::View view_;
+  catalog::Follower follower_;
 
   // Only the writer's thread uses these.
   std::optional<Erasure> erasure_;
-  Clock::time_point view_updated_;
+  Clock::time_point last_checked_;
+  store::CatalogState last_state_;
 
   std::mutex mutex_;
   std::condition_variable wake_;

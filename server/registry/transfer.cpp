@@ -8,6 +8,7 @@
 #include "schema/json.hpp"
 #include "schema/report_json.hpp"
 #include "schema/text.hpp"
+#include "schema/time.hpp"
 #include "server/registry/operations.hpp"
 #include "server/store/snapshot.hpp"
 
@@ -29,7 +30,7 @@ constexpr std::string_view kImportSubmitter = "import";
 
 class Importer {
  public:
-  explicit Importer(store::Database& db) : db_(db), change_(db) {}
+  explicit Importer(store::Database& db) : db_(db), edit_(db) {}
 
   void take(std::string_view line) {
     if (ended_) throw std::runtime_error("the export has ended already");
@@ -51,7 +52,7 @@ class Importer {
 
   Imported finish() {
     if (whole_ && !ended_) throw std::runtime_error("the export is cut off: its last line is missing");
-    change_.commit();
+    edit_.commit();
     return imported_;
   }
 
@@ -73,23 +74,21 @@ class Importer {
       }
       if (token.revoked) store::revoke_token(db_, token.name);
     }
-    for (const Json& id : header.at("hidden")) change_.hide(id.get<std::string>(), true);
-    for (const Json& submitter : header.at("blocked")) change_.block(submitter.get<std::string>(), true);
+    for (const Json& id : header.at("hidden")) edit_.hide(id.get<std::string>(), true);
+    for (const Json& submitter : header.at("blocked")) edit_.block(submitter.get<std::string>(), true);
   }
 
   void add(std::string_view text, store::Envelope envelope) {
-    Submission submission(text);
-    envelope.id = submission.envelope.id;
-    if (!whole_) envelope.received = submission.envelope.received;
-    submission.envelope = std::move(envelope);
-    const auto earlier = change_.submit(submission);
+    if (!whole_) envelope.received = now();
+    Submission submission(text, std::move(envelope));
+    const auto earlier = edit_.submit(submission);
     if (earlier && !same_report(*earlier, text))
       throw std::runtime_error("this registry has another report of that id");
     ++(earlier ? imported_.known : imported_.added);
   }
 
   store::Database& db_;
-  Change change_;
+  Edit edit_;
   Imported imported_;
   bool started_ = false, whole_ = false, ended_ = false;
 };
@@ -102,12 +101,13 @@ std::string on_one_line(std::string json) {
 
 }  // namespace
 
-bool export_public_part(store::Database& db, std::int64_t& seq, std::string& lines) {
+bool export_public_part(store::Database& db, bool trusted_only, std::int64_t& seq, std::string& lines) {
   const std::vector<store::Envelope> batch = store::reports_after(db, seq);
   for (const store::Envelope& envelope : batch) {
     if (lines.size() >= kPartBytes) break;
     seq = envelope.seq;
-    if (envelope.visible) lines += on_one_line(store::report_text(db, seq)) + '\n';
+    if (envelope.visible && (!trusted_only || store::has_token(envelope.submitter)))
+      lines += on_one_line(store::report_text(db, seq)) + '\n';
   }
   return !batch.empty();
 }

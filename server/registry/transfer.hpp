@@ -9,7 +9,7 @@
 namespace gpucensus {
 
 // Appends the next few visible reports after `seq`, and moves `seq` on. False at the end.
-bool export_public_part(store::Database& db, std::int64_t& seq, std::string& lines);
+bool export_public_part(store::Database& db, bool trusted_only, std::int64_t& seq, std::string& lines);
 
 // A whole export has all that a registry holds, with the hashes of its secrets. It is the registry as it was
 // when the export began, less the reports that are withdrawn before their turn comes.

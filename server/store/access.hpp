@@ -11,6 +11,8 @@ namespace gpucensus::store {
 // A submitter that starts with this sent a token, whose name follows.
 inline constexpr std::string_view kTokenSubmitter = "token:";
 
+inline bool has_token(std::string_view submitter) { return submitter.starts_with(kTokenSubmitter); }
+
 struct Token {
   std::string name;
   std::string hash;

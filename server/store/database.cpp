@@ -98,6 +98,10 @@ bool Rows::next() {
 
 std::int64_t Rows::integer(int column) const { return statement_.getColumn(column).getInt64(); }
 
+bool Rows::is_null(int column) const { return statement_.isColumnNull(column); }
+
+double Rows::real(int column) const { return statement_.getColumn(column).getDouble(); }
+
 std::string_view Rows::bytes(int column) const {
   const SQLite::Column value = statement_.getColumn(column);
   const auto* data = static_cast<const char*>(value.getBlob());
@@ -161,13 +165,15 @@ void Database::migrate() {
   transaction.commit();
 }
 
-SQLite::Statement& Database::prepare(const char* sql, std::initializer_list<Value> values) {
+SQLite::Statement& Database::prepare(const char* sql, const std::vector<Value>& values) {
   return *translating_errors(state_->path, [&] {
     SQLite::Statement& statement =
         state_->statements.try_emplace(sql, *state_->connection, sql).first->second;
     int index = 0;
     for (const Value& value : values) {
       ++index;
+      if (std::holds_alternative<std::monostate>(value)) statement.bind(index);
+      if (const auto* real = std::get_if<double>(&value)) statement.bind(index, *real);
       if (const auto* integer = std::get_if<std::int64_t>(&value)) statement.bind(index, *integer);
       if (const auto* text = std::get_if<std::string_view>(&value)) statement.bind(index, std::string(*text));
       if (const auto* blob = std::get_if<Blob>(&value)) {
@@ -179,11 +185,11 @@ SQLite::Statement& Database::prepare(const char* sql, std::initializer_list<Valu
   });
 }
 
-Rows Database::query(const char* sql, std::initializer_list<Value> values) {
+Rows Database::query(const char* sql, const std::vector<Value>& values) {
   return {prepare(sql, values), state_->path};
 }
 
-int Database::run(const char* sql, std::initializer_list<Value> values) {
+int Database::run(const char* sql, const std::vector<Value>& values) {
   query(sql, values).next();
   return sqlite3_changes(state_->connection->getHandle());
 }

@@ -3,11 +3,11 @@
 
 #include <chrono>
 #include <cstdint>
-#include <initializer_list>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "server/store/error.hpp"
 
@@ -24,7 +24,8 @@ inline constexpr int kPrivateFile = 0600;
 struct Blob {
   std::string_view bytes;
 };
-using Value = std::variant<std::int64_t, std::string_view, Blob>;
+using Value =
+    std::variant<std::monostate, std::int64_t, double, std::string_view, Blob>;  // monostate is NULL
 
 // The rows of a running statement. What `bytes` gives is valid until the next call of `next`.
 class Rows {
@@ -35,7 +36,9 @@ class Rows {
   ~Rows();
 
   bool next();
+  bool is_null(int column) const;
   std::int64_t integer(int column) const;
+  double real(int column) const;
   std::string_view bytes(int column) const;
 
  private:
@@ -51,10 +54,11 @@ class Database {
   Database(const std::string& path, Mode mode);
   ~Database();
 
-  // `sql` is a literal: each is prepared once, and must not be run again while its rows are being read.
-  Rows query(const char* sql, std::initializer_list<Value> values = {});
+  // `sql` must last as long as the connection: each is prepared once, and must not be run again while its
+  // rows are being read.
+  Rows query(const char* sql, const std::vector<Value>& values = {});
   // Gives the number of rows changed.
-  int run(const char* sql, std::initializer_list<Value> values = {});
+  int run(const char* sql, const std::vector<Value>& values = {});
   std::int64_t last_row_id() const;
 
   // A deleted row is overwritten, but older copies of it stay on disk until `empty_log` succeeds. Whoever
@@ -70,7 +74,7 @@ class Database {
   friend class Transaction;
   struct State;
 
-  SQLite::Statement& prepare(const char* sql, std::initializer_list<Value> values);
+  SQLite::Statement& prepare(const char* sql, const std::vector<Value>& values);
   [[noreturn]] void refuse(std::string_view cause) const;
   int schema_version();
   void migrate();

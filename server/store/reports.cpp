@@ -89,6 +89,12 @@ std::int64_t last_seq(Database& db) {
   return rows.next() ? rows.integer(0) : 0;
 }
 
+std::optional<Report> visible_report(Database& db, std::string_view id) {
+  const auto envelope = find_report(db, id);
+  if (!envelope || !envelope->visible) return {};
+  return read_json(report_text(db, envelope->seq));
+}
+
 std::vector<Envelope> reports_after(Database& db, std::int64_t seq) {
   return envelopes(db.query(SELECT_ENVELOPES "WHERE seq > ? ORDER BY seq LIMIT 64", {seq}));
 }

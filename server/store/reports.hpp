@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "schema/report.hpp"
 #include "server/store/database.hpp"
 
 namespace gpucensus::store {
@@ -31,6 +32,7 @@ std::optional<Envelope> find_report(Database& db, std::string_view id);
 std::optional<Envelope> find_report(Database& db, std::int64_t seq);
 std::string compressed_report(Database& db, std::int64_t seq);
 std::string report_text(Database& db, std::int64_t seq);
+std::optional<Report> visible_report(Database& db, std::string_view id);
 
 // The seq of the newest report, or 0.
 std::int64_t last_seq(Database& db);

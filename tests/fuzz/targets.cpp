@@ -8,8 +8,9 @@
 #include "schema/identity/identity.hpp"
 #include "schema/import/import.hpp"
 #include "schema/report_json.hpp"
-#include "schema/rules/rules.hpp"
 #include "schema/text.hpp"
+#include "schema/verdict/verdict.hpp"
+#include "schema/version.hpp"
 
 namespace gpucensus {
 namespace {
@@ -20,16 +21,16 @@ void promise(bool kept, const char* what) {
 
 void judge(const std::vector<std::string>& texts, const Report& report) {
   const std::vector<Rule> rules = parse_rules(texts, Scope::gpus);
-  const ReportDecision decision = decide(rules, report);
+  const ReportDecision decision = gpucensus::judge(rules, report);
   promise(!decision.reason.empty(), "every verdict has a reason");
-  promise(decision.verdict != Verdict::yes || decision.device, "a yes names its device");
+  promise(decision.decision.verdict != Verdict::yes || decision.device, "a yes names its device");
 }
 
 void describe(const Host& host, const Device& device) {
   const std::string id = identify(host, device).id;
   promise(!id.empty() && id.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == id.npos,
           "an entry's id is safe in a URL");
-  const std::string version = driver_of(device).version;
+  const std::string version = driver_of(device).release.text;
   promise(std::is_lt(compare_versions(version, device.version)) ==
               std::is_gt(compare_versions(device.version, version)),
           "two versions have one order");

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "schema/identity/driver.hpp"
+#include "schema/version.hpp"
 
 using namespace gpucensus;
 
@@ -122,12 +123,12 @@ TEST_CASE("a driver's family and version come from where that driver keeps them"
   Device mali = gpu("Mali-G610 r0p0", {{"CL_DEVICE_VERSION", "OpenCL 3.0 v1.r32p1-01eac0.efd03ad2"}});
   mali.driver = "3.0";
   CHECK(driver_of(mali).family == "libmali");
-  CHECK(driver_of(mali).version == "r32p1-01eac0");
+  CHECK(driver_of(mali).release.text == "r32p1-01eac0");
   mali.properties["CL_PLATFORM_NAME"] = "rusticl";
   CHECK(driver_of(mali).family == "Rusticl");
   const Device adreno{.name = "QUALCOMM Adreno(TM)",
                       .driver = "OpenCL 2.0 QUALCOMM build: commit #c0 Compiler E031.29.00.01"};
-  CHECK(driver_of(adreno).version == "E031.29.00.01");
+  CHECK(driver_of(adreno).release.text == "E031.29.00.01");
 }
 
 TEST_CASE("a driver is not named after the chip's maker when it is another's") {

@@ -1,10 +1,14 @@
 // The rule language: verdicts, reasons, errors and profiles.
-#include "schema/rules/rules.hpp"
+#include "schema/verdict/verdict.hpp"
 
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <fstream>
 #include <random>
+
+#include "schema/properties.hpp"
+#include "schema/report_json.hpp"
 
 using namespace gpucensus;
 
@@ -37,13 +41,14 @@ Report phone() {
       {.workload = "fp32", .status = Status::wrong},
       {.workload = "erode3", .status = Status::skipped}};
   gpu.sustained = {.ratio = 0.8};
-  return {.host = {.kind = HostKind::phone, .os_version = "9", .arch = "aarch64"},
+  return {.source = {"gpucensus"},
+          .host = {.kind = HostKind::phone, .os_version = "9", .arch = "aarch64"},
           .runtimes = {{Api::opencl, RuntimeStatus::ok}, {Api::cuda, RuntimeStatus::absent}},
           .devices = {gpu}};
 }
 
 std::string verdict_on(const std::string& rule, const Report& report = phone()) {
-  return std::string(name_of(evaluate(parse_rule(rule), DeviceEvidence(report.devices[0], report.host))));
+  return std::string(name_of(evaluate(parse_rule(rule), evidence_of(runs_of(report)))));
 }
 
 void expect(const std::string& verdict, const Names& rules) {
@@ -56,9 +61,9 @@ void expect(const std::string& verdict, const Names& rules) {
 // The verdict, the deciding device's name and the reason.
 std::string judge(const Names& texts, const Report& report) {
   const std::vector<Rule> rules = parse_rules(texts, Scope::gpus);
-  const ReportDecision decision = decide(rules, report);
-  return std::string(name_of(decision.verdict)) + " [" + (decision.device ? decision.device->name : "") +
-         "] " + decision.reason;
+  const ReportDecision decision = gpucensus::judge(rules, report);
+  return std::string(name_of(decision.decision.verdict)) + " [" +
+         (decision.device ? decision.device->description.name : "") + "] " + decision.reason;
 }
 
 }  // namespace
@@ -105,7 +110,7 @@ TEST_CASE("rules that the evidence contradicts say no") {
 }
 
 TEST_CASE("without evidence a rule is unknown, and so is its negation") {
-  for (const std::string rule : {"clock_mhz>=1", "vendor=ARM", "host.model!=x", "submitters>=3",
+  for (const std::string rule : {"clock_mhz>=1", "host.soc=x", "host.model!=x", "submitters>=3",
                                  "CL_DEVICE_MAX_SAMPLERS>=1", "CL_DEVICE_MAX_WORK_GROUP_SIZE>=1", "erode3=ok",
                                  "erode3!=wrong", "erode3>=1", "vector_add>=1", "median3.kernel_ms<=8"}) {
     expect("unknown", {rule, "!" + rule, rule + "|api=cuda"});
@@ -219,9 +224,9 @@ TEST_CASE("the order of rules does not matter, and losing evidence never turns y
     Names texts;
     std::ranges::sample(pool, std::back_inserter(texts), 1 + random() % 3, random);
     std::vector<Rule> rules = parse_rules(texts, Scope::gpus);
-    const Verdict verdict = decide(rules, full).verdict;
+    const Verdict verdict = gpucensus::judge(rules, full).decision.verdict;
     std::ranges::shuffle(rules, random);
-    CHECK(decide(rules, full).verdict == verdict);
+    CHECK(gpucensus::judge(rules, full).decision.verdict == verdict);
 
     Report partial = full;
     Device& device = partial.devices[0];
@@ -229,7 +234,7 @@ TEST_CASE("the order of rules does not matter, and losing evidence never turns y
     if (random() % 2) device.properties.clear();
     if (random() % 2) device.extensions.reset();
     if (random() % 2) device.version.clear();
-    const Verdict weaker = decide(rules, partial).verdict;
+    const Verdict weaker = gpucensus::judge(rules, partial).decision.verdict;
     CHECK((weaker == verdict || weaker == Verdict::unknown));
   }
 }
@@ -270,10 +275,60 @@ TEST_CASE("the fp16 profile goes by the checked kernel, whatever the driver adve
 }
 
 TEST_CASE("the shipped profiles parse and are found by id") {
-  CHECK(shipped_profiles().size() == 4);
+  CHECK(shipped_profiles().size() == 7);
   for (const Profile& profile : shipped_profiles()) CHECK_NOTHROW(parse_rules(profile.require, Scope::gpus));
   CHECK(judge(shipped_profile("cuda-7.5").require, phone()) == "no [Mali-G610] api=cuda: api is opencl");
   CHECK_THROWS_WITH_AS(shipped_profile("cuda"), doctest::Contains("realtime-1080p"), InvalidRule);
+}
+
+TEST_CASE(
+    "rules can ask for the release and the vendor that the list shows, and still for the driver's own "
+    "words") {
+  Report report = phone();
+  Device& gpu = report.devices[0];
+  gpu.driver = "3.0";
+  gpu.properties["CL_DEVICE_VERSION"] = std::string("OpenCL 3.0 v1.r38p1-01eac0.c1a71ccc");
+  for (const char* rule : {"driver>=r38", "driver>r37p9", "driver<r40", "driver=r38p1", "driver=r38p1-01eac0",
+                           "driver~r38", "driver>=3.0", "driver=3.0", "vendor=Arm"})
+    CHECK_MESSAGE(verdict_on(rule, report) == "yes", rule);
+  for (const char* rule : {"driver>=r39", "driver>=r100", "driver!=r38p1", "driver>=38"})
+    CHECK_MESSAGE(verdict_on(rule, report) == "no", rule);
+  CHECK(verdict_on("driver>=E031.37", report) == "unknown");
+
+  gpu = {.name = "NVIDIA T4", .vendor = "NVIDIA Corporation", .driver = "535.54"};
+  for (const char* rule : {"vendor=NVIDIA", "vendor=NVIDIA Corporation", "vendor!=AMD"})
+    CHECK_MESSAGE(verdict_on(rule, report) == "yes", rule);
+  CHECK(verdict_on("vendor!=NVIDIA", report) == "no");
+  CHECK(verdict_on("driver>=r38", report) == "unknown");
+}
+
+TEST_CASE("every property in a report can be named in a rule") {
+  for (const char* name : {"pocl", "cuda"}) {
+    std::ifstream file(std::string(GPUCENSUS_SOURCE_DIR "/tests/server/fixtures/format-1/") + name + ".json");
+    const Report real = read_json(std::string(std::istreambuf_iterator<char>(file), {}));
+    for (const auto& property : real.devices[0].properties)
+      CHECK_MESSAGE(find_property(property.first), property.first);
+  }
+  Report report = phone();
+  report.devices[0].properties = {{"CL_MEM_OBJECT_IMAGE2D_READ_FORMATS", Names{"CL_RGBA CL_HALF_FLOAT"}},
+                                  {"CL_DEVICE_NEW_SIZE", std::int64_t{64}},
+                                  {"CL_DEVICE_NEW_FLAG", true},
+                                  {"CL_DEVICE_NEW_NAME", std::string("x")}};
+  for (const char* rule :
+       {"CL_MEM_OBJECT_IMAGE2D_READ_FORMATS=CL_RGBA CL_HALF_FLOAT", R"("CL_DEVICE_NEW_SIZE">=64)",
+        R"("CL_DEVICE_NEW_FLAG"=true)", R"("CL_DEVICE_NEW_NAME"=x)"})
+    CHECK_MESSAGE(verdict_on(rule, report) == "yes", rule);
+  CHECK(verdict_on("CL_MEM_OBJECT_IMAGE2D_READ_FORMATS=CL_R CL_HALF_FLOAT", report) == "no");
+}
+
+TEST_CASE("a bound on a check is a mistake") {
+  CHECK_THROWS_WITH_AS(parse_rule("stability>=1"), doctest::Contains("stability=ok"), InvalidRule);
+  CHECK_NOTHROW(parse_rule("stability.build_ms<=500"));
+}
+
+TEST_CASE("an import that lists no device is no evidence") {
+  const Report imported{.source = {"clinfo"}, .runtimes = {{Api::opencl, RuntimeStatus::absent}}};
+  CHECK(judge({"api=opencl"}, imported).starts_with("unknown"));
 }
 
 TEST_CASE("a CUDA version says nothing of a driver's release, nor the other way round") {

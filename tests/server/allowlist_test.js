@@ -66,7 +66,7 @@ test("with trusted=true no number of anonymous reports changes the list", async 
   await registry.submit(report({ results: wrongMedian }), bearer(await registry.command("token", "create", "lab")));
   for (let i = 0; i < 30; ++i) await registry.submitEach(report());
   await registry.submitEach(report({ host: board("Other") }));
-  assert.deepEqual(models((await registry.api("allowlist", { require })).pass), ["Other", "ROCK 5B"]);
+  assert.deepEqual(models((await registry.api("allowlist", { require })).pass), ["Other"], "nor do they outvote it");
   const { pass, fail } = await registry.api("allowlist", { require, trusted: true });
   assert.deepEqual([pass, models(fail)], [[], ["ROCK 5B"]]);
 });

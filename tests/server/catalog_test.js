@@ -121,12 +121,12 @@ describe("votes", () => {
     assert.equal(resultOf(await registry.onlyDevice(), "fp32").status, "crashed");
   });
 
-  test("a vote is the latest evidence: a short run erases nothing, and withdrawing goes back", async (t) => {
+  test("a vote sums up its runs: a short run erases nothing, and withdrawing goes back", async (t) => {
     const registry = await serve(t);
     await registry.submit(report());
     const short = await registry.submit(report({ results: { fp32: 600, median3: "skipped" } }));
     await registry.submit(report({ results: {} }));
-    assert.deepEqual((await registry.onlyDevice()).figures, { ...core, fp32: 600 });
+    assert.deepEqual((await registry.onlyDevice()).figures, { ...core, fp32: 550 });
     await registry.withdraw(short);
     assert.deepEqual((await registry.onlyDevice()).figures, core);
   });
@@ -134,7 +134,7 @@ describe("votes", () => {
   test("a pass at a size of the user's choice counts, but its rate does not", async (t) => {
     const registry = await serve(t);
     const sized = () => {
-      const body = report();
+      const body = { ...report(), format: 1 };
       const result = body.devices[0].results.find(({ workload }) => workload === "median3");
       Object.assign(result, { value: 0.2, detail: "timed at --size 1x1" });
       return body;
@@ -143,7 +143,8 @@ describe("votes", () => {
     const { support, figures } = await registry.onlyDevice();
     assert.deepEqual([support, figures.median3 ?? null], ["verified", null]);
     await registry.submit(report());
-    await registry.submit(sized());
+    await registry.submit(report({ results: { median3: { value: 0.2, sizing: "chosen" } } }));
+    await registry.submit(report({ results: { median3: { status: "timeout", sizing: "chosen" } } }));
     assert.deepEqual((await registry.onlyDevice()).figures, core);
   });
 

@@ -3,9 +3,7 @@
 #include <unistd.h>
 
 #include <filesystem>
-#include <random>
 
-#include "server/catalog/decimal.hpp"
 #include "server/http/address.hpp"
 #include "server/http/rate_limiter.hpp"
 #include "server/store/database.hpp"
@@ -40,20 +38,6 @@ TEST_CASE("a network holds the addresses of its prefix, in either family") {
   CHECK(holds("fc00::/7", "fdff::1"));
   for (const char* text : {"", "proxy", "192.0.2.0/33", "192.0.2.0/", "::/129", "::/-1"})
     CHECK_FALSE(http::Network::parse(text).has_value());
-}
-
-TEST_CASE("a figure of seven digits is kept exactly, and figures keep their order") {
-  std::mt19937 random(1);
-  const auto draw = [&] {
-    const int exponent = static_cast<int>(random() % 24) - 14;
-    return std::stod(std::to_string(random() % 10'000'000) + "e" + std::to_string(exponent));
-  };
-  for (int i = 0; i < 20'000; ++i) {
-    const double a = draw();
-    const double b = draw();
-    REQUIRE(catalog::Decimal(a).value() == a);
-    REQUIRE((catalog::Decimal(a) < catalog::Decimal(b)) == (a < b));
-  }
 }
 
 TEST_CASE("a commit waits for the disk, and only one connection may write or checkpoint at a time") {

@@ -206,13 +206,45 @@ test("a cursor holds when entries come and go, its own included", async (t) => {
   assert.deepEqual(await registry.names({ cursor: next }), ["Radxa D · Mali-G610"]);
 });
 
-test("regressions come in pages", async (t) => {
+async function allPages(registry, route, query) {
+  const pages = [await registry.api(route, query)];
+  while (pages.at(-1).next) pages.push(await registry.api(route, { ...query, cursor: pages.at(-1).next }));
+  return pages;
+}
+
+test("regressions and a device's history come in pages of no more than the limit", async (t) => {
   const registry = await serve(t);
-  for (const host of ["A", "B", "C"].map(board))
-    await registry.submitEach(report({ host }), report({ host, driver: "2.0", results: { fp32: "wrong" } }));
-  const first = await registry.api("regressions", { limit: 2 });
-  const last = await registry.api("regressions", { limit: 2, cursor: first.next });
-  assert.deepEqual([first.total, first.items.length, last.items.length, last.next], [3, 2, 1, null]);
+  const wrong = { vector_add: "wrong", fp32: "wrong", median3: "wrong" };
+  for (const host of ["A", "B"].map(board))
+    for (let i = 0; i < 4; ++i) await registry.submit(report({ host, driver: `${i}`, results: i % 2 ? wrong : core }));
+
+  const { items, total } = await registry.api("regressions");
+  const pages = await allPages(registry, "regressions", { limit: 5 });
+  assert.deepEqual([total, pages.map((page) => page.items.length)], [12, [5, 5, 2]]);
+  assert.deepEqual(pages.flatMap((page) => page.items), items);
+
+  const route = `devices/${items[0].device.id}`;
+  const whole = await registry.api(route);
+  const parts = await allPages(registry, route, { limit: 2 });
+  assert.deepEqual([parts.length, parts[0].total_drivers, parts[0].total_regressions], [3, 4, 6]);
+  for (const list of ["drivers", "regressions"]) assert.deepEqual(parts.flatMap((part) => part[list]), whole[list]);
+});
+
+test("every route of the API refuses a parameter that it does not describe, and a page's twin has none", async (t) => {
+  const registry = await serve(t);
+  for (const [path, operations] of Object.entries(openapi.paths).filter(([name]) => name.startsWith("/api/"))) {
+    for (const [method, { parameters = [] }] of Object.entries(operations)) {
+      const send = (name) => registry.send(method.toUpperCase(), `${path.replace("{id}", "x")}?${name}=`);
+      const { status, json } = await send("requir");
+      assert.deepEqual([status, json.field], [400, "requir"], path);
+      for (const { $ref, ...own } of parameters) {
+        const parameter = $ref ? openapi.components.parameters[$ref.split("/").at(-1)] : own;
+        if (parameter.in === "query") assert.notEqual((await send(parameter.name)).json?.field, parameter.name, path);
+      }
+    }
+  }
+  const page = await registry.get("/features", { utm_source: "forum", q: "mali" });
+  assert.match(page.text, /href="\/api\/v1\/features\?q=mali"/);
 });
 
 test("the OpenAPI document has exactly the server's routes, and an empty registry answers them", async (t) => {

@@ -104,13 +104,14 @@ export class Registry {
   }
 
   // Everything that the API says of the catalog.
-  async catalog() {
-    const all = { devices: await this.api("devices", { limit: 1000 }) };
-    for (const route of ["features", "workloads", "regressions", "allowlist", "allowlist?trusted=true"])
-      all[route] = await this.api(route);
+  async catalog(query = {}) {
+    const all = { devices: await this.api("devices", { ...query, limit: 1000 }) };
+    all.check = await this.api("check", { ...query, require: "median3=ok" });
+    all.trusted = await this.api("allowlist", { trusted: true });
+    for (const route of ["features", "workloads", "regressions", "allowlist"]) all[route] = await this.api(route, query);
     for (const { id } of all.devices.items) {
-      const { drivers } = await this.api(`devices/${id}`);
-      for (const driver of drivers) all[`${id} ${driver.id}`] = await this.api(`devices/${id}`, { driver: driver.id });
+      const { drivers } = await this.api(`devices/${id}`, query);
+      for (const { id: driver } of drivers) all[`${id} ${driver}`] = await this.api(`devices/${id}`, { ...query, driver });
     }
     return all;
   }

@@ -53,11 +53,13 @@ export const phone = (fields) => ({
   ...fields,
 });
 
-// Of one device with the given fields, unless `devices` lists them.
+let reportsMade = 0;
+
+// Of one device with the given fields, unless `devices` lists them. Each is created a second after the one before.
 export const report = ({ host = board(), tool = "gpucensus", runtime = "ok", devices, ...fields } = {}) => ({
-  format: 1,
+  format: 2,
   id: randomUUID(),
-  created: "2026-01-31T12:00:00Z",
+  created: new Date(Date.UTC(2026, 0, 31, 12, 0, reportsMade++)).toISOString(),
   source: { tool },
   host,
   runtimes: [{ api: fields.api ?? "opencl", status: runtime }],

@@ -226,7 +226,7 @@ describe("for proxies and operators", () => {
   test("each request is counted by its route, and logged on one line without its query", async (t) => {
     const registry = await serve(t);
     await registry.submit(report());
-    await registry.get("/api/v1/devices/nothing", { q: "private" });
+    await registry.get("/api/v1/devices/nothing", { driver: "private" });
     const counted = 'gpucensus_requests_total{route="/api/v1/devices/:id",status="404"} 1';
     let metrics = "";
     while (!metrics.includes(counted)) metrics = (await registry.get("/metrics")).text;

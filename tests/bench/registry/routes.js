@@ -32,7 +32,7 @@ const twins = {
       [1, 2, 3].map(() => ["id", pick(held.devices)]),
     ),
   ranking: ({ pick }) => withQuery(`/workloads/${pick(workloads)}`, { vendor: pick(vendors) }),
-  workloads: ({ below }) => withQuery("/workloads", { unused: below(1e6) }),
+  workloads: () => "/workloads",
   regressions: ({ pick, below }) => withQuery("/regressions", { vendor: pick(vendors), limit: 40 + below(21) }),
   report: ({ pick }, held) => `/reports/${pick(held.reports)}`,
 };

@@ -1,0 +1,28 @@
+// What changed between two outcomes of a workload, and the regressions in a driver's history.
+#pragma once
+
+#include "schema/evidence/evidence.hpp"
+
+namespace gpucensus {
+
+enum class ChangeKind { broke, slower, fixed, faster };
+
+// Nothing changes across revisions. A change of speed must exceed both spreads together and 5%, and never
+// rests on a shortened figure.
+std::optional<ChangeKind> change_between(const Outcome& before, const Outcome& after);
+
+// A workload that passed on one driver and, on the next of its family, fails or is slower.
+struct Regression {
+  std::string_view workload;
+  ChangeKind kind = ChangeKind::broke;
+  const Evidence* before = nullptr;
+  const Evidence* after = nullptr;
+  const Evidence* fixed = nullptr;  // the first later driver that is as good as `before` again
+};
+
+using EvidencePtr = std::shared_ptr<const Evidence>;
+
+// Takes one entry's drivers in history order. Gives their regressions by workload, the oldest first.
+std::vector<Regression> regressions_in(std::span<const EvidencePtr> drivers);
+
+}  // namespace gpucensus

@@ -1,0 +1,228 @@
+// Chooses the voters and runs that count, and adds them up.
+#include "schema/evidence/evidence.hpp"
+
+#include <map>
+#include <set>
+
+#include "schema/evidence/statistics.hpp"
+#include "schema/evidence/votes.hpp"
+#include "schema/text.hpp"
+
+namespace gpucensus {
+namespace {
+
+using Headers = std::vector<const RunHeader*>;
+using Loader = std::function<const Run&(const RunHeader&)>;
+
+// A submitter, or one labelled unit of a token holder.
+struct Voter {
+  Headers runs;  // the newest first
+
+  bool trusted() const { return runs.front()->arrival.trusted; }
+  bool measured() const { return std::ranges::any_of(runs, &RunHeader::measured); }
+  // The newest run that has the field, or null.
+  const RunHeader* latest_with(auto field) const {
+    const auto found =
+        std::ranges::find_if(runs, [&](const RunHeader* run) { return (run->*field).has_value(); });
+    return found == runs.end() ? nullptr : *found;
+  }
+};
+
+// Takes the headers with the newest first, and gives the voters in the same order.
+std::vector<Voter> counted_voters(const Headers& headers) {
+  std::vector<Voter> voters;
+  std::map<std::pair<std::string_view, std::string_view>, std::size_t> places;
+  for (const RunHeader* header : headers) {
+    const auto [place, added] = places.try_emplace({header->arrival.submitter, header->label}, voters.size());
+    if (added) voters.emplace_back();
+    voters[place->second].runs.push_back(header);
+  }
+  std::vector<Voter> counted;
+  std::map<std::pair<bool, bool>, std::size_t> group_sizes;
+  for (Voter& voter : voters) {
+    if (++group_sizes[{voter.trusted(), voter.measured()}] <= kVotersInGroup)
+      counted.push_back(std::move(voter));
+  }
+  return counted;
+}
+
+// Leaves out each run for all of whose workloads the voter has enough later runs of the same kind.
+Headers runs_that_can_matter(const Voter& voter) {
+  if (voter.runs.size() <= kRunsInVote) return voter.runs;
+  using Kind = std::pair<std::uint32_t, std::string_view>;  // a format, with a coverage or one word of it
+  std::map<Kind, std::size_t> later_runs;
+  std::set<Kind> exhausted;
+  Headers needed;
+  for (const RunHeader* run : voter.runs) {
+    if (exhausted.contains({run->format, run->coverage})) continue;
+    bool matters = false;
+    for (const std::string_view word : split(run->coverage, " "))
+      matters |= ++later_runs[{run->format, word}] <= kRunsInVote;
+    if (matters) {
+      needed.push_back(run);
+    } else {
+      exhausted.emplace(run->format, run->coverage);
+    }
+  }
+  return needed;
+}
+
+std::vector<Outcome> outcomes_of(std::span<const Voter> voters, const Loader& load) {
+  std::map<std::string_view, std::vector<Outcome>> votes;
+  std::vector<Trial> trials;
+  const auto workload_of = [](const Trial& trial) { return trial.outcome->workload; };
+  for (const Voter& voter : voters) {
+    trials.clear();
+    for (const RunHeader* run : runs_that_can_matter(voter)) {
+      if (run->coverage.empty()) continue;
+      for (const Outcome& outcome : load(*run).outcomes) trials.push_back({&outcome, run->format});
+    }
+    if (voter.runs.size() > 1) std::ranges::stable_sort(trials, {}, workload_of);
+    for (std::span<const Trial> rest = trials; !rest.empty();) {
+      const std::string_view workload = workload_of(rest.front());
+      const auto end =
+          std::ranges::find_if(rest, [&](const Trial& trial) { return workload_of(trial) != workload; });
+      std::vector<Outcome>& cast = votes[workload];
+      cast.reserve(voters.size());
+      cast.push_back(vote_of({rest.begin(), end}, voter.trusted()));
+      rest = {end, rest.end()};
+    }
+  }
+  std::vector<Outcome> outcomes;
+  outcomes.reserve(votes.size());
+  for (const auto& [workload, cast] : votes) outcomes.push_back(count_votes(cast));
+  return outcomes;
+}
+
+// Each voter offers their most believable description. The probe's word is above any import's.
+void add_description(Evidence& evidence, std::span<const Voter> voters, const Loader& load) {
+  Headers offers;
+  for (auto voter = voters.rbegin(); voter != voters.rend(); ++voter)
+    offers.push_back(std::ranges::max(voter->runs, {}, &RunHeader::authority));
+  const Authority least =
+      std::min(std::ranges::max(offers, {}, &RunHeader::authority)->authority, Authority::short_probe);
+  std::erase_if(offers, [&](const RunHeader* offer) { return offer->authority < least; });
+
+  std::vector<const Description*> descriptions;
+  for (const RunHeader* offer : offers) descriptions.push_back(&load(*offer).description);
+  const Description& typical = typical_description(descriptions);
+  const RunHeader& source = *offers[std::ranges::find(descriptions, &typical) - descriptions.begin()];
+  evidence.description = typical;
+  evidence.source = {source.report_id, source.device};
+  evidence.authority = source.authority;
+  evidence.disputed =
+      std::ranges::any_of(descriptions, [&](const Description* d) { return d->runtime != typical.runtime; });
+
+  // Reports of format 1 lack the build's date, so it comes from those that have it.
+  std::erase_if(descriptions, [](const Description* d) { return d->os_build_date.empty(); });
+  keep_commonest(descriptions, &Description::os_build_date);
+  if (!descriptions.empty()) evidence.description.os_build_date = descriptions.front()->os_build_date;
+}
+
+void add_conditions(Evidence& evidence, std::span<const Voter> voters) {
+  int loadable = 0;
+  Headers sustained;
+  for (const Voter& voter : voters) {
+    if (const RunHeader* run = voter.latest_with(&RunHeader::app_loadable))
+      loadable += *run->app_loadable ? 1 : -1;
+    if (const RunHeader* run = voter.latest_with(&RunHeader::sustained_ratio)) sustained.push_back(run);
+  }
+  if (loadable != 0) evidence.app_loadable = loadable > 0;
+  if (sustained.empty()) return;
+  std::ranges::stable_sort(sustained, {}, &RunHeader::sustained_ratio);
+  const RunHeader& median = *sustained[(sustained.size() - 1) / 2];
+  evidence.sustained = {*median.sustained_ratio, {median.report_id, median.sustained_device}};
+}
+
+// Counts all the runs, however old. Where anyone has measured the driver, imports confirm nothing.
+void add_counts(Evidence& evidence, const Headers& headers) {
+  evidence.measured = std::ranges::any_of(headers, &RunHeader::measured);
+  std::set<std::string_view> submitters;
+  for (const RunHeader* run : headers) {
+    ++evidence.reports;
+    evidence.repeated_reports += run->repeats_entry;
+    evidence.received = std::max(evidence.received, run->arrival.received);
+    evidence.created = std::max(evidence.created, run->created);
+    if (run->measured != evidence.measured) continue;
+    if (!run->arrival.submitter.empty()) submitters.insert(run->arrival.submitter);
+    evidence.confirmed |= run->arrival.trusted;
+  }
+  evidence.submitters = static_cast<int>(submitters.size());
+  evidence.confirmed |= submitters.size() > 1;
+}
+
+Support support_of(const Evidence& evidence) {
+  if (!evidence.description.has_device())
+    return evidence.description.runtime == RuntimeStatus::absent ? Support::none : Support::broken;
+  const auto is_passed_kernel = [](const Outcome& outcome) {
+    return outcome.passes() && std::ranges::count(kTransferWorkloads, outcome.workload) == 0;
+  };
+  if (evidence.failed > 0)
+    return std::ranges::any_of(evidence.outcomes, is_passed_kernel) ? Support::partial : Support::broken;
+  const bool in_doubt = std::ranges::any_of(evidence.outcomes, &Outcome::tied_on_failure);
+  return evidence.core_passed && !in_doubt ? Support::verified : Support::claimed;
+}
+
+void add_support(Evidence& evidence) {
+  for (const Outcome& outcome : evidence.outcomes) {
+    evidence.passed += outcome.passes();
+    evidence.failed += outcome.fails();
+    evidence.disputed |= outcome.disputed();
+  }
+  evidence.core_passed = std::ranges::all_of(kCoreWorkloads, [&](std::string_view workload) {
+    const Outcome* outcome = evidence.outcome(workload);
+    return outcome && outcome->passes();
+  });
+  evidence.support = support_of(evidence);
+}
+
+}  // namespace
+
+const Outcome* Evidence::outcome(std::string_view workload) const {
+  const auto found = std::ranges::lower_bound(outcomes, workload, {}, &Outcome::workload);
+  return found != outcomes.end() && found->workload == workload ? &*found : nullptr;
+}
+
+bool Evidence::has_votes_on(std::string_view workload) const {
+  const Outcome* found = outcome(workload);
+  return found && found->votes() > 0;
+}
+
+std::optional<double> Evidence::figure(const WorkloadInfo& workload, std::string_view metric) const {
+  const Outcome* found = outcome(workload.name);
+  if (!found || found->revision != workload.revision) return {};
+  if (metric.empty()) return found->figure ? std::optional(found->figure->value) : std::nullopt;
+  const auto named = std::ranges::find(found->metrics, metric, &Metric::name);
+  return named == found->metrics.end() ? std::nullopt : std::optional(named->value);
+}
+
+Metrics Evidence::metrics(const WorkloadInfo& workload) const {
+  Metrics all;
+  if (const Outcome* found = outcome(workload.name); found && found->revision == workload.revision) {
+    for (const Metric& metric : found->metrics) all[metric.name] = metric.value;
+  }
+  return all;
+}
+
+Evidence evidence_of(std::vector<const RunHeader*> headers, const Loader& load) {
+  std::ranges::sort(headers, std::greater{},
+                    [](const RunHeader* run) { return std::tie(run->created, run->report_id); });
+  const std::vector<Voter> voters = counted_voters(headers);
+  Evidence evidence;
+  evidence.outcomes = outcomes_of(voters, load);
+  add_description(evidence, voters, load);
+  add_conditions(evidence, voters);
+  add_counts(evidence, headers);
+  add_support(evidence);
+  return evidence;
+}
+
+Evidence evidence_of(std::span<const Run> runs) {
+  Headers headers;
+  std::map<const RunHeader*, const Run*> whole;
+  for (const Run& run : runs) whole[headers.emplace_back(&run.header)] = &run;
+  return evidence_of(std::move(headers),
+                     [&](const RunHeader& header) -> const Run& { return *whole.at(&header); });
+}
+
+}  // namespace gpucensus

@@ -1,0 +1,40 @@
+// Reads traits from stored reports, and shares the equal ones.
+#include "server/catalog/shared_traits.hpp"
+
+#include "server/store/reports.hpp"
+#include "server/store/runs.hpp"
+
+namespace gpucensus::catalog {
+
+std::shared_ptr<const Traits> SharedTraits::get(store::Database& db, const Evidence& evidence) {
+  const std::string& digest = evidence.description.traits_digest;
+  {
+    const std::lock_guard lock(mutex_);
+    if (const auto known = by_digest_.find(digest); known != by_digest_.end()) return known->second;
+  }
+  if (!evidence.description.has_device()) return add(digest, {});
+  // The report's other devices are likely to be asked for next, so it is read once for all of them.
+  const Report report = store::visible_report(db, evidence.source.report_id).value();
+  const Device& own = report.devices.at(evidence.source.device);
+  for (const Device& other : report.devices) {
+    if (&other == &own) continue;
+    const Traits traits = traits_of(other);
+    add(store::digest_of(traits), traits);
+  }
+  return add(digest, traits_of(own));
+}
+
+std::shared_ptr<const Traits> SharedTraits::add(const std::string& digest, Traits traits) {
+  const std::lock_guard lock(mutex_);
+  if (const auto known = by_digest_.find(digest); known != by_digest_.end()) return known->second;
+  for (PropertyPtr& property : traits.properties) property = *properties_.insert(property).first;
+  return by_digest_[digest] = std::make_shared<Traits>(std::move(traits));
+}
+
+void SharedTraits::release_unused() {
+  const std::lock_guard lock(mutex_);
+  if (std::erase_if(by_digest_, [](const auto& known) { return known.second.use_count() == 1; }) > 0)
+    std::erase_if(properties_, [](const PropertyPtr& property) { return property.use_count() == 1; });
+}
+
+}  // namespace gpucensus::catalog
