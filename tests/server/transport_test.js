@@ -176,8 +176,12 @@ test("under a cap of 1 GiB, large bodies are each stored or refused", { skip: sk
     `<a>${"<b/>".repeat(520000)}</a>`,
     "a\n".repeat(2 ** 20),
   ];
+  // They are made first, since a client that is too busy to read a refusal is cut off.
+  const bodies = Array.from({ length: 48 }, (_, i) => kinds[i % kinds.length]()).map((body) =>
+    Buffer.from(typeof body === "string" ? body : JSON.stringify(body)),
+  );
   const replies = await Promise.all([
-    times(48, (i) => registry.post(kinds[i % kinds.length](), i)),
+    times(48, (i) => registry.post(bodies[i], i)),
     times(24, (i) => registry.send("POST", "/api/v1/imports", { body: imports[i % 3] })),
   ]);
   for (const { status, text } of replies.flat()) assert.ok([201, 400, 413, 503].includes(status), text);
