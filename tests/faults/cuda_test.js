@@ -25,7 +25,7 @@ it("a chip that no embedded kernel fits goes through NVRTC, and its idle kernels
     vector_add: "wrong",
     fp32: "wrong",
   });
-  assert.equal(machine.reached("nvrtc").length, 2);
+  assert.equal(machine.reached("nvrtc").length, 4, "a plain and a tuned program for each");
 });
 
 it("without NVRTC the report has the properties and says why nothing ran", async (t) => {

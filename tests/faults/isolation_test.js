@@ -65,6 +65,14 @@ describe("a failing driver", { concurrency: 4 }, () => {
     });
   }
 
+  for (const step of ["build", "launch"]) {
+    it(`that crashes in a tuned shape's first ${step} costs speed, but not the result`, async (t) => {
+      const [result] = (await rig(t).survey({ [step]: "crash", only: "SHAPE(16, 1)" }, "vector_add")).results;
+      assert.deepEqual([result.status, result.sizing], ["ok", "shortened"], result.detail);
+      assert.doesNotMatch(result.variant, /16x1/);
+    });
+  }
+
   it("that crashes on releasing programs fails that check, and not the next device", async (t) => {
     const machine = rig(t);
     machine.drive({ release: "crash", pocl_devices: "basic basic" });
