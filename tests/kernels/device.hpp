@@ -18,8 +18,9 @@ namespace gpucensus {
 inline const OpenDevice& test_device() {
   constexpr int kSkipped = 77;
   static const OpenDevice device = [] {
-    const std::string kind = environment("GPUCENSUS_TEST_DEVICE");
-    const std::optional<OpenDevice> found = open_device(kind.empty() ? "opencl-cpu" : kind);
+    std::string kind = environment("GPUCENSUS_TEST_DEVICE");
+    if (kind.empty()) kind = "opencl-cpu";
+    const std::optional<OpenDevice> found = open_device(kind);
     if (found) return *found;
     std::cout << "skipped: this machine has no " << kind << " device"
               << std::endl;  // NOLINT(performance-avoid-endl)
