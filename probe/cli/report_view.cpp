@@ -51,11 +51,10 @@ std::string format_sustained(const Sustained& sustained, const Palette& palette)
          '\n';
 }
 
-// A timeout says nothing about the driver if the limit was short or the size was the user's.
-bool is_hasty_timeout(const Result& result) {
-  return result.status == Status::timeout &&
-         (result.timeout_s.value_or(kDefaultTimeoutSeconds) < kDefaultTimeoutSeconds ||
-          result.sizing == SizingKind::chosen);
+// Whether the result is a failure that is no evidence because of --timeout or --size.
+bool is_excused_by_option(const Result& result) {
+  return is_failure(result.status) && !result.disturbed && find_workload(result.workload) &&
+         !outcome_of(result);
 }
 
 bool counts_as_failed(const Result& result) {
@@ -78,8 +77,8 @@ std::string format_remarks(const Device& device, const Palette& palette) {
   add_remark(&Result::disturbed,
              "Other work on this machine disturbed some results, so their timings do not count.",
              "Close other programs, and run again");
-  add_remark(is_hasty_timeout,
-             "A timeout under a short --timeout or at a chosen --size does not count as a failure.",
+  add_remark(is_excused_by_option,
+             "What a short --timeout or a chosen --size may have caused does not count as a failure.",
              "Leave that option out, and run again");
   return text;
 }
