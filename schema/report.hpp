@@ -70,6 +70,7 @@ struct Result {
   SizingKind sizing = SizingKind::fitted;
   bool disturbed = false;           // other work competed for the device, so the figure does not count
   std::optional<double> timeout_s;  // the limit that a `timeout` passed
+  std::string digest;               // the version of a user's test, whose `workload` is SUITE/TEST
   bool operator==(const Result&) const = default;
 };
 

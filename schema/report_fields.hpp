@@ -16,13 +16,13 @@ constexpr bool is_in_format(Need need, std::uint32_t format) {
 }
 
 // What a field's value must look like, beyond its type.
-enum class Form { any, long_text, identifier, uuid, timestamp, date, non_negative };
+enum class Form { any, long_text, identifier, workload, uuid, timestamp, date, non_negative };
 
 template <class T, class Part>
 concept Is = std::same_as<std::remove_const_t<T>, Part>;
 
 void visit_fields(Is<Result> auto& result, auto& field) {
-  field("workload", result.workload, Need::required, Form::identifier);
+  field("workload", result.workload, Need::required, Form::workload);
   field("revision", result.revision, Need::required);
   field("status", result.status, Need::required);
   field("value", result.value, Need::optional, Form::non_negative);
@@ -37,6 +37,7 @@ void visit_fields(Is<Result> auto& result, auto& field) {
   field("sizing", result.sizing, Need::since_format_2);
   field("disturbed", result.disturbed, Need::since_format_2);
   field("timeout_s", result.timeout_s, Need::since_format_2, Form::non_negative);
+  field("digest", result.digest, Need::since_format_2);
 }
 
 void visit_fields(Is<SustainedPoint> auto& point, auto& field) {

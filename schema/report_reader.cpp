@@ -9,6 +9,7 @@
 #include "schema/report_fields.hpp"
 #include "schema/report_json.hpp"
 #include "schema/report_upgrade.hpp"
+#include "schema/suite.hpp"
 #include "schema/text.hpp"
 #include "schema/time.hpp"
 
@@ -47,7 +48,10 @@ const std::string& text_of(const Json& json, Form form) {
   const auto& text = json.get_ref<const std::string&>();
   const std::size_t limit = form == Form::long_text ? kMaxTextLength : kMaxNameLength;
   if (longer_than(text, limit)) throw Fault{fmt::format("is longer than {} characters", limit)};
-  if (form == Form::identifier && !is_identifier(text))
+  const std::string_view suite = form == Form::workload ? suite_of(text) : "";
+  if (!suite.empty() && !(is_suite_name(suite) && is_suite_name(text.substr(suite.size() + 1))))
+    throw Fault{"must be a suite's name and a test's, like camera/nv21"};
+  if ((form == Form::identifier || form == Form::workload) && suite.empty() && !is_identifier(text))
     throw Fault{"must be a name of up to 64 lower-case letters, digits and underscores, like median3"};
   if (form == Form::uuid && !fits_mask(text, "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"))
     throw Fault{"must be a UUID in lower case"};
@@ -170,7 +174,7 @@ class Reader {
     visit_fields(part, read_field);
     if (known != json.size()) refuse_unknown_field(json, part);
     if (!missing.empty()) throw Fault{"is required", fmt::format(".{}", missing)};
-    if constexpr (std::is_same_v<Part, Result>) check_value(part);
+    if constexpr (std::is_same_v<Part, Result>) check_result(part);
   }
 
  private:
@@ -197,8 +201,10 @@ class Reader {
     }
   }
 
-  // Since format 2, a check that measures nothing passes with neither a value nor a unit.
-  void check_value(const Result& result) const {
+  void check_result(const Result& result) const {
+    if (suite_of(result.workload).empty() ? !result.digest.empty() : !is_digest(result.digest))
+      throw Fault{"must be 16 to 64 hexadecimal digits for a user's test, and absent otherwise", ".digest"};
+    // Since format 2, a check that measures nothing passes with neither a value nor a unit.
     if (result.status == Status::ok && !result.value && (format_ == 1 || !result.unit.empty()))
       throw Fault{"is required when the status is ok", ".value"};
     if (result.status != Status::ok && result.value)

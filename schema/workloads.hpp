@@ -9,18 +9,31 @@
 
 namespace gpucensus {
 
-enum class Group { memory, compute, latency, filters, vision, algorithms, correctness };
+enum class Group { memory, compute, latency, filters, vision, algorithms, correctness, suite };
 constexpr auto names_of(Group) {
-  return std::array{"memory", "compute", "latency", "filters", "vision", "algorithms", "correctness"};
+  return std::array{"memory", "compute",    "latency",     "filters",
+                    "vision", "algorithms", "correctness", "suite"};
 }
 
 // A check that measures nothing has the unit `none`.
-enum class Unit { gigabytes, gigaflops, gigaops, microseconds, megapixels, megaitems, gigapairs, none };
+enum class Unit {
+  gigabytes,
+  gigaflops,
+  gigaops,
+  microseconds,
+  megapixels,
+  megaitems,
+  gigapairs,
+  milliseconds,
+  none
+};
 constexpr auto names_of(Unit) {
-  return std::array{"GB/s", "GFLOP/s", "GOP/s", "us", "Mpx/s", "Mitem/s", "Gpair/s", ""};
+  return std::array{"GB/s", "GFLOP/s", "GOP/s", "us", "Mpx/s", "Mitem/s", "Gpair/s", "ms", ""};
 }
 
-constexpr bool higher_is_better(Unit unit) { return unit != Unit::microseconds; }
+constexpr bool higher_is_better(Unit unit) {
+  return unit != Unit::microseconds && unit != Unit::milliseconds;
+}
 
 struct WorkloadInfo {
   std::string_view name;

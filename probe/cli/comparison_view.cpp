@@ -17,6 +17,7 @@ Cell result_cell(const Result* result) {
 
 // Says why two figures that may look different were not compared. It is empty if they were.
 std::string why_not_compared(const Result& a, const Result& b) {
+  if (a.digest != b.digest) return "not comparable: the test was changed";
   if (!a.value || !b.value) return {};
   if (a.revision != b.revision || a.unit != b.unit)
     return fmt::format("not comparable: revisions {} and {}", a.revision, b.revision);

@@ -16,19 +16,19 @@ bool is_worse(std::optional<ChangeKind> change) {
 // A slowdown is mended only by a figure that can be compared, and is no longer slower.
 bool mends(const Regression& regression, const Outcome& outcome) {
   if (regression.kind == ChangeKind::broke) return outcome.passes();
-  const Outcome& before = *regression.before->outcome(regression.workload);
+  const Outcome& before = *regression.before->outcome_like(*regression.outcome);
   return outcome.revision == before.revision && outcome.figure && !outcome.shortened &&
          !is_worse(change_between(before, outcome));
 }
 
 void add_regressions(std::vector<Regression>& found, std::span<const EvidencePtr> drivers,
-                     std::string_view workload) {
+                     std::string_view workload, std::uint32_t version_of_test) {
   const Evidence* previous = nullptr;
   std::size_t first_in_line = found.size();
   for (auto driver = drivers.rbegin(); driver != drivers.rend(); ++driver) {
     const Evidence& evidence = **driver;
     const Description& d = evidence.description;
-    const Outcome* outcome = evidence.outcome(workload);
+    const Outcome* outcome = evidence.outcome(workload, version_of_test);
     if (!outcome || !(outcome->passes() || outcome->fails()) || d.release.text.empty()) continue;
     if (previous &&
         (!in_one_line(previous->description, d) || previous->description.power_mode != d.power_mode)) {
@@ -40,9 +40,9 @@ void add_regressions(std::vector<Regression>& found, std::span<const EvidencePtr
     }
     while (first_in_line < found.size() && found[first_in_line].fixed) ++first_in_line;
     if (previous) {
-      const auto change = change_between(*previous->outcome(workload), *outcome);
+      const auto change = change_between(*previous->outcome(workload, version_of_test), *outcome);
       if (is_worse(change) && compare_ages(previous->description, d) != 0)
-        found.push_back({workload, *change, previous, &evidence});
+        found.push_back({outcome, *change, previous, &evidence});
     }
     previous = &evidence;
   }
@@ -59,14 +59,21 @@ std::optional<ChangeKind> change_between(const Outcome& before, const Outcome& a
   if (low >= high * (1 - std::max(kLeastChangeOfSpeed, before.figure->spread + after.figure->spread)))
     return {};
   const bool rose = after.figure->value > before.figure->value;
-  return rose == higher_is_better(find_workload(after.workload)->unit) ? ChangeKind::faster
-                                                                       : ChangeKind::slower;
+  return rose == higher_is_better(after.unit()) ? ChangeKind::faster : ChangeKind::slower;
 }
 
 std::vector<Regression> regressions_in(std::span<const EvidencePtr> drivers) {
   std::vector<Regression> found;
   if (drivers.size() < 2) return found;
-  for (const WorkloadInfo& workload : kWorkloads) add_regressions(found, drivers, workload.name);
+  for (const WorkloadInfo& workload : kWorkloads)
+    add_regressions(found, drivers, workload.name, kAnyRevision);
+  std::set<std::pair<std::string_view, std::uint32_t>> tests;
+  for (const EvidencePtr& driver : drivers) {
+    for (const Outcome& outcome : driver->outcomes) {
+      if (outcome.is_test()) tests.insert(outcome.key());
+    }
+  }
+  for (const auto& [name, version] : tests) add_regressions(found, drivers, name, version);
   return found;
 }
 

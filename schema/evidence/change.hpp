@@ -13,7 +13,7 @@ std::optional<ChangeKind> change_between(const Outcome& before, const Outcome& a
 
 // A workload that passed on one driver and, on the next of its family, fails or is slower.
 struct Regression {
-  std::string_view workload;
+  const Outcome* outcome = nullptr;  // on the driver `after`
   ChangeKind kind = ChangeKind::broke;
   const Evidence* before = nullptr;
   const Evidence* after = nullptr;

@@ -13,8 +13,7 @@ bool has_device(const EvidencePtr& driver) { return driver->description.has_devi
 
 // How well founded the evidence is. A short run that passed says little, but any failure says much.
 auto weight_of(const Evidence& driver) {
-  const bool conclusive = driver.core_passed || driver.failed > 0 ||
-                          std::ranges::any_of(driver.outcomes, &Outcome::tied_on_failure);
+  const bool conclusive = driver.core_passed || driver.failed > 0 || driver.tied_on_failure;
   return std::tuple(conclusive, driver.measured, driver.confirmed);
 }
 

@@ -67,31 +67,42 @@ Headers runs_that_can_matter(const Voter& voter) {
   return needed;
 }
 
-std::vector<Outcome> outcomes_of(std::span<const Voter> voters, const Loader& load) {
-  std::map<std::string_view, std::vector<Outcome>> votes;
+// Adds the outcomes of one suite's tests, or with an empty name those of the built-in workloads.
+void add_outcomes(Evidence& evidence, std::string_view suite, std::span<const Voter> voters,
+                  const Loader& load) {
+  std::map<std::pair<std::string_view, std::uint32_t>, std::vector<Outcome>> votes;
   std::vector<Trial> trials;
-  const auto workload_of = [](const Trial& trial) { return trial.outcome->workload; };
+  const auto key_of = [](const Trial& trial) { return trial.outcome->key(); };
   for (const Voter& voter : voters) {
     trials.clear();
     for (const RunHeader* run : runs_that_can_matter(voter)) {
       if (run->coverage.empty()) continue;
-      for (const Outcome& outcome : load(*run).outcomes) trials.push_back({&outcome, run->format});
+      for (const Outcome& outcome : load(*run).outcomes) {
+        if (suite_of(outcome.workload) == suite) trials.push_back({&outcome, run->format});
+      }
     }
-    if (voter.runs.size() > 1) std::ranges::stable_sort(trials, {}, workload_of);
+    if (voter.runs.size() > 1) std::ranges::stable_sort(trials, {}, key_of);
     for (std::span<const Trial> rest = trials; !rest.empty();) {
-      const std::string_view workload = workload_of(rest.front());
-      const auto end =
-          std::ranges::find_if(rest, [&](const Trial& trial) { return workload_of(trial) != workload; });
-      std::vector<Outcome>& cast = votes[workload];
+      const auto key = key_of(rest.front());
+      const auto end = std::ranges::find_if(rest, [&](const Trial& trial) { return key_of(trial) != key; });
+      std::vector<Outcome>& cast = votes[key];
       cast.reserve(voters.size());
       cast.push_back(vote_of({rest.begin(), end}, voter.trusted()));
       rest = {end, rest.end()};
     }
   }
-  std::vector<Outcome> outcomes;
-  outcomes.reserve(votes.size());
-  for (const auto& [workload, cast] : votes) outcomes.push_back(count_votes(cast));
-  return outcomes;
+  evidence.outcomes.reserve(evidence.outcomes.size() + votes.size());
+  for (const auto& [key, cast] : votes) evidence.outcomes.push_back(count_votes(cast));
+}
+
+// Each suite has voters of its own, so that those who ran other work cannot push them out.
+void add_tests(Evidence& evidence, const Headers& headers, const Loader& load) {
+  std::map<std::string_view, Headers> by_suite;
+  for (const RunHeader* run : headers) {
+    for (const std::string_view suite : split(run->suites, " ")) by_suite[suite].push_back(run);
+  }
+  for (const auto& [suite, runs] : by_suite) add_outcomes(evidence, suite, counted_voters(runs), load);
+  if (!by_suite.empty()) std::ranges::sort(evidence.outcomes, {}, &Outcome::key);
 }
 
 // Each voter offers their most believable description. The probe's word is above any import's.
@@ -159,8 +170,7 @@ Support support_of(const Evidence& evidence) {
   };
   if (evidence.failed > 0)
     return std::ranges::any_of(evidence.outcomes, is_passed_kernel) ? Support::partial : Support::broken;
-  const bool in_doubt = std::ranges::any_of(evidence.outcomes, &Outcome::tied_on_failure);
-  return evidence.core_passed && !in_doubt ? Support::verified : Support::claimed;
+  return evidence.core_passed && !evidence.tied_on_failure ? Support::verified : Support::claimed;
 }
 
 void add_support(Evidence& evidence) {
@@ -168,6 +178,7 @@ void add_support(Evidence& evidence) {
     evidence.passed += outcome.passes();
     evidence.failed += outcome.fails();
     evidence.disputed |= outcome.disputed();
+    evidence.tied_on_failure |= outcome.tied_on_failure();
   }
   evidence.core_passed = std::ranges::all_of(kCoreWorkloads, [&](std::string_view workload) {
     const Outcome* outcome = evidence.outcome(workload);
@@ -178,19 +189,27 @@ void add_support(Evidence& evidence) {
 
 }  // namespace
 
-const Outcome* Evidence::outcome(std::string_view workload) const {
-  const auto found = std::ranges::lower_bound(outcomes, workload, {}, &Outcome::workload);
-  return found != outcomes.end() && found->workload == workload ? &*found : nullptr;
+const Outcome* Evidence::outcome(std::string_view workload, std::uint32_t version_of_test) const {
+  auto found = std::ranges::lower_bound(outcomes, workload, {},
+                                        [](const Outcome& o) { return std::string_view(o.workload); });
+  for (; found != outcomes.end() && found->workload == workload; ++found) {
+    if (version_of_test == kAnyRevision || found->revision == version_of_test) return &*found;
+  }
+  return nullptr;
 }
 
-bool Evidence::has_votes_on(std::string_view workload) const {
+const Outcome* Evidence::outcome(const WorkloadInfo& workload) const {
+  return outcome(workload.name, workload.group == Group::suite ? workload.revision : kAnyRevision);
+}
+
+bool Evidence::has_votes_on(const WorkloadInfo& workload) const {
   const Outcome* found = outcome(workload);
   return found && found->votes() > 0;
 }
 
 std::optional<double> Evidence::figure(const WorkloadInfo& workload, std::string_view metric) const {
-  const Outcome* found = outcome(workload.name);
-  if (!found || found->revision != workload.revision) return {};
+  const Outcome* found = outcome(workload);
+  if (!found || !found->is_of(workload)) return {};
   if (metric.empty()) return found->figure ? std::optional(found->figure->value) : std::nullopt;
   const auto named = std::ranges::find(found->metrics, metric, &Metric::name);
   return named == found->metrics.end() ? std::nullopt : std::optional(named->value);
@@ -198,7 +217,7 @@ std::optional<double> Evidence::figure(const WorkloadInfo& workload, std::string
 
 Metrics Evidence::metrics(const WorkloadInfo& workload) const {
   Metrics all;
-  if (const Outcome* found = outcome(workload.name); found && found->revision == workload.revision) {
+  if (const Outcome* found = outcome(workload); found && found->is_of(workload)) {
     for (const Metric& metric : found->metrics) all[metric.name] = metric.value;
   }
   return all;
@@ -209,11 +228,12 @@ Evidence evidence_of(std::vector<const RunHeader*> headers, const Loader& load) 
                     [](const RunHeader* run) { return std::tie(run->created, run->report_id); });
   const std::vector<Voter> voters = counted_voters(headers);
   Evidence evidence;
-  evidence.outcomes = outcomes_of(voters, load);
+  add_outcomes(evidence, "", voters, load);
   add_description(evidence, voters, load);
   add_conditions(evidence, voters);
   add_counts(evidence, headers);
   add_support(evidence);
+  add_tests(evidence, headers, load);
   return evidence;
 }
 

@@ -26,15 +26,17 @@ struct Evidence {
   DeviceInReport source;  // of the description
   Authority authority = Authority::full_probe;
 
-  std::vector<Outcome> outcomes;  // sorted by workload, and only for those that someone tried
+  std::vector<Outcome> outcomes;  // sorted by key, and only for those that someone tried
   std::optional<bool> app_loadable;
   std::optional<SustainedRun> sustained;
 
+  // These go by the built-in workloads alone, so that a user's tests never change a device's support.
   Support support = Support::claimed;
   int passed = 0, failed = 0;  // workloads
   bool measured = false;       // some workload was run
   bool core_passed = false;
   bool disputed = false;
+  bool tied_on_failure = false;
 
   int reports = 0;
   int repeated_reports = 0;   // that another driver of the same entry counts too
@@ -43,9 +45,14 @@ struct Evidence {
   std::int64_t received = 0;  // the latest arrival
   double created = 0;         // the date of the newest report
 
-  const Outcome* outcome(std::string_view workload) const;
+  // Each of these gives null if nobody has tried the workload, or that version of a user's test.
+  const Outcome* outcome(const WorkloadInfo& workload) const;
+  const Outcome* outcome(std::string_view workload, std::uint32_t version_of_test = kAnyRevision) const;
+  const Outcome* outcome_like(const Outcome& other) const {
+    return outcome(other.workload, other.key().second);
+  }
   // False also where the workload was only ever skipped.
-  bool has_votes_on(std::string_view workload) const;
+  bool has_votes_on(const WorkloadInfo& workload) const;
   // A figure of the workload's present revision: its main one, or else the named metric.
   std::optional<double> figure(const WorkloadInfo& workload, std::string_view metric = {}) const;
   Metrics metrics(const WorkloadInfo& workload) const;

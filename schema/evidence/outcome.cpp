@@ -32,14 +32,13 @@ bool status_counts(const Result& result) {
 }  // namespace
 
 std::optional<Outcome> outcome_of(const Result& result) {
-  const WorkloadInfo* workload = find_workload(result.workload);
-  if (!workload || !status_counts(result)) return {};
-  // A result in another unit is of no revision that we know.
-  const bool in_unit = result.unit.empty() || result.unit == name_of(workload->unit);
-  Outcome outcome{.workload = workload->name,
-                  .revision = in_unit ? result.revision : 0,
+  Outcome outcome{.workload = result.workload,
                   .status = result.status,
                   .detail = shortened(result.detail, kLongestDetail)};
+  if (!(outcome.is_test() || find_workload(result.workload)) || !status_counts(result)) return {};
+  // A result in another unit is of no revision that we know.
+  const bool in_unit = result.unit.empty() || result.unit == name_of(outcome.unit());
+  outcome.revision = outcome.is_test() ? revision_of(result.digest) : in_unit ? result.revision : 0;
   if (result.status != Status::ok || !in_unit || result.disturbed) return outcome;
 
   const bool chosen = result.sizing == SizingKind::chosen;

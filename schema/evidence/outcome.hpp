@@ -3,7 +3,7 @@
 #pragma once
 
 #include "schema/report.hpp"
-#include "schema/workloads.hpp"
+#include "schema/workload_set.hpp"
 
 namespace gpucensus {
 
@@ -21,7 +21,7 @@ struct Metric {
 };
 
 struct Outcome {
-  std::string_view workload;  // a view of the name in the workload's definition
+  std::string workload;
   std::uint32_t revision = 0;
   std::optional<Status> status;  // empty when the votes are tied
   bool shortened = false;        // the figure rests on runs that were cut short
@@ -33,6 +33,16 @@ struct Outcome {
   std::optional<Figure> figure;
   std::vector<Metric> metrics;
   std::string detail;
+
+  bool is_test() const { return !suite_of(workload).empty(); }
+  // Each version of a user's test has an outcome of its own. A built-in workload has one for all its
+  // revisions.
+  std::pair<std::string_view, std::uint32_t> key() const { return {workload, is_test() ? revision : 0}; }
+  Unit unit() const { return is_test() ? Unit::milliseconds : find_workload(workload)->unit; }
+  // Whether it is of the workload's present revision.
+  bool is_of(const WorkloadInfo& present) const {
+    return present.revision == revision || present.revision == kAnyRevision;
+  }
 
   bool passes() const { return status == Status::ok; }
   bool fails() const { return status && is_failure(*status); }
@@ -47,8 +57,8 @@ inline std::string_view status_name(const Outcome& outcome) {
   return outcome.status ? name_of(*outcome.status) : "unknown";
 }
 
-// What a result is evidence of. It is nothing for a workload that this release does not know, and for a
-// failure that the user's set-up may have caused.
+// What a result is evidence of. It is nothing for a built-in workload that this release does not know, and
+// for a failure that the user's set-up may have caused.
 std::optional<Outcome> outcome_of(const Result& result);
 
 }  // namespace gpucensus

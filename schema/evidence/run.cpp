@@ -1,7 +1,7 @@
 // Turns a report into runs.
 #include "schema/evidence/run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 
@@ -32,11 +32,12 @@ Outcome outcome_of_cards(std::vector<Outcome>& cards) {
 
 void add_measurements(Run& run, const Report& report, std::span<const std::uint32_t> cards) {
   RunHeader& header = run.header;
-  std::map<std::string_view, std::vector<Outcome>> by_workload;
+  std::map<std::pair<std::string, std::uint32_t>, std::vector<Outcome>> by_key;
   for (const std::uint32_t card : cards) {
     const Device& device = report.devices[card];
     for (const Result& result : device.results) {
-      if (auto outcome = outcome_of(result)) by_workload[outcome->workload].push_back(std::move(*outcome));
+      if (auto outcome = outcome_of(result))
+        by_key[{outcome->workload, outcome->key().second}].push_back(std::move(*outcome));
     }
     if (device.app_loadable) header.app_loadable = *device.app_loadable && header.app_loadable.value_or(true);
     if (device.sustained && (!header.sustained_ratio || device.sustained->ratio < *header.sustained_ratio)) {
@@ -44,12 +45,12 @@ void add_measurements(Run& run, const Report& report, std::span<const std::uint3
       header.sustained_device = card;
     }
   }
-  for (auto& [workload, outcomes] : by_workload) {
+  for (auto& [key, outcomes] : by_key) {
     const Outcome& outcome = run.outcomes.emplace_back(outcome_of_cards(outcomes));
     const bool skipped = outcome.status == Status::skipped;
-    header.measured |= !skipped;
-    header.coverage += fmt::format("{}{}:{}", header.coverage.empty() ? "" : " ", workload,
-                                   skipped ? "skipped" : std::to_string(outcome.revision));
+    header.measured |= !skipped && !outcome.is_test();
+    header.coverage += fmt::format("{}{}:{}{}", header.coverage.empty() ? "" : " ", outcome.workload,
+                                   outcome.revision, skipped ? "?" : "");
   }
 }
 
@@ -73,6 +74,15 @@ bool shows_no_gpu(const Report& report, const Runtime& runtime) {
 
 bool is_from_probe(const Report& report) { return report.source.tool == "gpucensus"; }
 
+std::set<std::string_view> suites_in(const Report& report) {
+  std::set<std::string_view> suites;
+  for (const Device& device : report.devices) {
+    for (const Result& result : device.results) suites.insert(suite_of(result.workload));
+  }
+  suites.erase("");
+  return suites;
+}
+
 std::vector<Run> runs_of(const Report& report, const Arrival& arrival) {
   const bool probed = is_from_probe(report);
   const RunHeader header{
@@ -81,7 +91,8 @@ std::vector<Run> runs_of(const Report& report, const Arrival& arrival) {
       .arrival = arrival,
       .label = arrival.trusted ? report.label : "",
       .created = std::min(parse_rfc3339(report.created).value_or(0), static_cast<double>(arrival.received)),
-      .authority = Authority::short_probe};
+      .authority = Authority::short_probe,
+      .suites = fmt::format("{}", fmt::join(suites_in(report), " "))};
   std::vector<Run> runs;
   std::vector<std::vector<std::uint32_t>> cards;  // the devices of each run
   const auto place_of = [&](Description description) {

@@ -1,6 +1,8 @@
 // A run: what one report says about one driver on one device.
 #pragma once
 
+#include <set>
+
 #include "schema/evidence/description.hpp"
 #include "schema/evidence/outcome.hpp"
 
@@ -29,8 +31,9 @@ struct RunHeader {
   double created = 0;  // in seconds since 1970, and never later than the arrival
   Authority authority = Authority::full_probe;
   bool repeats_entry = false;  // another run of the same report is on the same entry
-  bool measured = false;       // some workload was run
-  std::string coverage;        // a word for each outcome, as in "copy:1 fp32:1 fp64:skipped"
+  bool measured = false;       // some built-in workload was run
+  std::string coverage;  // each outcome's workload and revision, with "?" if it was skipped: "copy:1 fp64:1?"
+  std::string suites;    // those that the report has tests of, with spaces between them
   std::optional<bool> app_loadable;
   std::optional<double> sustained_ratio;
   std::uint32_t sustained_device = 0;  // the place of the device that has the curve
@@ -39,12 +42,15 @@ struct RunHeader {
 struct Run {
   RunHeader header;
   Description description;
-  std::vector<Outcome> outcomes;
+  std::vector<Outcome> outcomes;  // sorted by key
 };
 
 // One run for each driver on each entry. Identical cards in one host are one run, which passes a workload
 // only if none of them fails it.
 std::vector<Run> runs_of(const Report& report, const Arrival& arrival = {});
+
+// The suites that the report has tests of.
+std::set<std::string_view> suites_in(const Report& report);
 
 // Other tools' figures are unchecked, and their failure to find a device proves nothing.
 bool is_from_probe(const Report& report);

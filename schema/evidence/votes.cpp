@@ -15,9 +15,10 @@ constexpr std::ptrdiff_t kPassesThatOutweighOneWrong = 2;
 
 // Outcomes of different standing are never mixed: only those of the highest count. A run outranks a skip, and
 // the workload's present revision outranks all others.
-auto standing_of(const Outcome& outcome, const WorkloadInfo& workload) {
+auto standing_of(const Outcome& outcome, const WorkloadInfo* built_in) {
   const bool ran = outcome.status != Status::skipped;
-  return std::tuple(ran, ran && outcome.revision == workload.revision, ran ? outcome.revision : 0);
+  return std::tuple(ran, ran && built_in && outcome.revision == built_in->revision,
+                    ran ? outcome.revision : 0);
 }
 
 void add_figure(Outcome& sum, Outcomes parts) {
@@ -77,9 +78,9 @@ Outcome vote_of(std::span<const Trial> trials, bool trusted) {
     return vote;
   }
   // The first probe had faults of its own, so runs of a later format replace those of an earlier one.
-  const WorkloadInfo& workload = *find_workload(trials[0].outcome->workload);
+  const WorkloadInfo* built_in = find_workload(trials[0].outcome->workload);
   const auto standing = [&](const Trial& trial) {
-    return std::pair(standing_of(*trial.outcome, workload), trial.format);
+    return std::pair(standing_of(*trial.outcome, built_in), trial.format);
   };
   const auto highest = standing(std::ranges::max(trials, {}, standing));
   Outcomes runs;
@@ -87,7 +88,7 @@ Outcome vote_of(std::span<const Trial> trials, bool trusted) {
     if (standing(trial) == highest && runs.size() < kRunsInVote) runs.push_back(trial.outcome);
   }
 
-  Outcome vote{.workload = workload.name, .revision = runs.front()->revision};
+  Outcome vote{.workload = runs.front()->workload, .revision = runs.front()->revision};
   const auto wrongs = std::ranges::count(runs, Status::wrong, &Outcome::status);
   const auto passes = std::ranges::count_if(runs, &Outcome::passes);
   const auto failures = std::ranges::count_if(runs, &Outcome::fails);
@@ -106,10 +107,10 @@ Outcome vote_of(std::span<const Trial> trials, bool trusted) {
 }
 
 Outcome count_votes(std::span<const Outcome> votes) {
-  const WorkloadInfo& workload = *find_workload(votes[0].workload);
-  const auto standing = [&](const Outcome& vote) { return standing_of(vote, workload); };
+  const WorkloadInfo* built_in = find_workload(votes[0].workload);
+  const auto standing = [&](const Outcome& vote) { return standing_of(vote, built_in); };
   const auto highest = standing(*std::ranges::max_element(votes, {}, standing));
-  Outcome sum{.workload = workload.name};
+  Outcome sum{.workload = votes[0].workload};
   Outcomes passes, failures, unsupported;
   for (const Outcome& vote : votes) {
     if (standing(vote) != highest) continue;

@@ -99,9 +99,11 @@ Verdict compare_field(const Term& term, const Evidence& evidence) {
   return std::visit(compare, value_of(term.field, evidence));
 }
 
-std::optional<Status> status_of(const WorkloadInfo& workload, const Evidence& evidence) {
-  const Outcome* outcome = evidence.outcome(workload.name);
-  return outcome ? outcome->status : std::nullopt;
+Verdict compare_workloads(const Term& term, const Evidence& evidence) {
+  Verdict worst = term.workloads.empty() ? Verdict::unknown : Verdict::yes;
+  for (const WorkloadPtr& workload : term.workloads)
+    worst = std::max(worst, evaluate(term, *workload, evidence));
+  return worst;
 }
 
 Verdict evaluate_unnegated(const Term& term, const Evidence& evidence) {
@@ -119,19 +121,9 @@ Verdict evaluate_unnegated(const Term& term, const Evidence& evidence) {
         return std::visit(compare, *property);
       return is_of_another_api(term, evidence) ? Verdict::no : Verdict::unknown;
     }
-    case Term::Subject::status: {
-      const auto status = status_of(*term.workload, evidence);
-      const Status wanted = std::get<Status>(term.value);
-      if (!status || (status == Status::skipped && wanted != Status::skipped)) return Verdict::unknown;
-      return compare.found(status == wanted);
-    }
-    case Term::Subject::figure: {
-      const auto status = status_of(*term.workload, evidence);
-      if (!status || status == Status::skipped) return Verdict::unknown;
-      if (status != Status::ok) return Verdict::no;
-      const auto figure = evidence.figure(*term.workload, term.name);
-      return figure ? compare(*figure) : Verdict::unknown;
-    }
+    case Term::Subject::status:
+    case Term::Subject::figure:
+      return compare_workloads(term, evidence);
   }
   return Verdict::unknown;
 }
@@ -139,8 +131,21 @@ Verdict evaluate_unnegated(const Term& term, const Evidence& evidence) {
 }  // namespace
 
 bool Rule::names(std::string_view workload) const {
-  return std::ranges::any_of(
-      terms, [&](const Term& term) { return term.workload && term.workload->name == workload; });
+  return std::ranges::any_of(terms, [&](const Term& term) {
+    return std::ranges::count(term.workloads, workload, &WorkloadInfo::name) != 0;
+  });
+}
+
+Verdict evaluate(const Term& term, const WorkloadInfo& workload, const Evidence& evidence) {
+  const Comparison compare{term};
+  const Outcome* outcome = evidence.outcome(workload);
+  if (!outcome || !outcome->status) return Verdict::unknown;
+  const Status* wanted = std::get_if<Status>(&term.value);
+  if (outcome->status == Status::skipped && !(wanted && *wanted == Status::skipped)) return Verdict::unknown;
+  if (wanted) return compare.found(outcome->status == *wanted);
+  if (!outcome->passes()) return Verdict::no;
+  const auto figure = evidence.figure(workload, term.name);
+  return figure ? compare(*figure) : Verdict::unknown;
 }
 
 Verdict evaluate(const Rule& rule, const Evidence& evidence) {

@@ -27,9 +27,10 @@ struct Wording {
   }
 };
 
-std::string describe_workload(const Term& term, const Evidence& evidence) {
-  const WorkloadInfo& workload = *term.workload;
-  const Outcome* outcome = evidence.outcome(workload.name);
+std::string describe_workload(const Term& term, const WorkloadInfo& workload, const Evidence& evidence) {
+  const Outcome* outcome = evidence.outcome(workload);
+  if (!outcome && evidence.outcome(workload.name))
+    return fmt::format("{} has a result only for another version", workload.name);
   if (!outcome) return fmt::format("{} has no result", workload.name);
   if (!outcome->status) {
     return fmt::format("{} is disputed: {} of {} votes passed", workload.name, outcome->passed,
@@ -37,7 +38,7 @@ std::string describe_workload(const Term& term, const Evidence& evidence) {
   }
   if (!outcome->passes() || term.subject == Term::Subject::status)
     return fmt::format("{} is {}", workload.name, name_of(*outcome->status));
-  if (outcome->revision != workload.revision) {
+  if (!outcome->is_of(workload)) {
     return fmt::format("{} has no figure of revision {} in {}", workload.name, workload.revision,
                        name_of(workload.unit));
   }
@@ -50,6 +51,16 @@ std::string describe_workload(const Term& term, const Evidence& evidence) {
   return fmt::format("{} is {} {}", workload.name, Wording()(*figure), name_of(workload.unit));
 }
 
+// Names the test that decides.
+std::string describe_suite(const Term& term, const Evidence& evidence) {
+  if (term.workloads.empty())
+    return fmt::format("the list of {}'s tests is not known; give it with --suite", term.whole_suite);
+  const auto verdict_on = [&](const WorkloadPtr& test) { return evaluate(term, *test, evidence); };
+  const WorkloadPtr& worst = *std::ranges::max_element(term.workloads, {}, verdict_on);
+  if (verdict_on(worst) != Verdict::yes) return describe_workload(term, *worst, evidence);
+  return fmt::format("that holds for all {} tests of {}", term.workloads.size(), term.whole_suite);
+}
+
 std::string describe_field(Field field, const Evidence& evidence) {
   const std::string words = std::visit(Wording(), value_of(field, evidence));
   const std::string_view listed = listed_spelling(field, evidence);
@@ -59,7 +70,8 @@ std::string describe_field(Field field, const Evidence& evidence) {
 }
 
 std::string describe_term(const Term& term, const Evidence& evidence) {
-  if (term.workload) return describe_workload(term, evidence);
+  if (!term.whole_suite.empty()) return describe_suite(term, evidence);
+  if (!term.workloads.empty()) return describe_workload(term, *term.workloads[0], evidence);
   if (term.subject == Term::Subject::field) return describe_field(term.field, evidence);
   if (is_of_another_api(term, evidence))
     return fmt::format("{} belongs to {}", term.name, name_of(*term.api));

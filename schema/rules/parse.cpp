@@ -176,16 +176,16 @@ std::string extension_name(std::string_view text) {
       speller.nearest().empty() ? "" : fmt::format("did you mean '{}'? Or, ", speller.nearest())));
 }
 
-std::string metric_name(const WorkloadInfo& workload, std::string_view text) {
+std::string metric_name(std::string_view workload, std::string_view text) {
   if (is_quoted(text) && text.size() > 2) return std::string(unquote(text));
   Speller speller(text);
   for (const std::string_view metric : kMetrics) {
     if (metric == text) return std::string(text);
     speller.offer(metric);
   }
-  refuse_name("metric", text, speller,
-              fmt::format("choose from {}, or quote another: {}.\"{}\"", fmt::join(kMetrics, ", "),
-                          workload.name, text));
+  refuse_name(
+      "metric", text, speller,
+      fmt::format("choose from {}, or quote another: {}.\"{}\"", fmt::join(kMetrics, ", "), workload, text));
 }
 
 [[noreturn]] void refuse_subject(std::string_view name) {
@@ -205,8 +205,20 @@ std::string metric_name(const WorkloadInfo& workload, std::string_view text) {
       "a rule starts with a field (version), a workload (median3), a property (CL_DEVICE_...) or ext:");
 }
 
+[[noreturn]] void refuse_test(std::string_view name, const WorkloadSet& workloads) {
+  const std::string_view suite = suite_of(name);
+  if (workloads.tests_of(suite).empty()) {
+    Speller speller(suite);
+    for (const auto& [known, tests] : workloads.suites()) speller.offer(known);
+    refuse_name("suite", suite, speller, "a registry knows a suite after `gpucensus suite publish`");
+  }
+  Speller speller(name);
+  for (const WorkloadPtr& test : workloads.tests_of(suite)) speller.offer(test->name);
+  refuse_name("test", name, speller, fmt::format("{}/* means all of that suite's tests", suite));
+}
+
 // Sets what the term is about. The property is returned for its type.
-const PropertyInfo* resolve(Term& term, std::string_view name) {
+const PropertyInfo* resolve(Term& term, std::string_view name, const WorkloadSet& workloads) {
   const std::string_view head = name.substr(0, name.find('.'));
   if (const auto field = from_name<Field>(name)) {
     term.field = *field;
@@ -215,10 +227,18 @@ const PropertyInfo* resolve(Term& term, std::string_view name) {
     term.name = unquote(name);
     if (property) term.api = property->api;
     return property;
-  } else if (const WorkloadInfo* workload = find_workload(head)) {
+  } else if (const WorkloadPtr workload = workloads.find(head); workload || !suite_of(head).empty()) {
     term.subject = Term::Subject::figure;
-    term.workload = workload;
-    if (head != name) term.name = metric_name(*workload, name.substr(head.size() + 1));
+    if (workload) {
+      term.workloads = {workload};
+    } else {
+      term.whole_suite = suite_of(head);
+      const std::span<const WorkloadPtr> tests = workloads.tests_of(term.whole_suite);
+      const bool may_exist = !tests.empty() || (workloads.allows_others() && is_suite_name(term.whole_suite));
+      if (head != term.whole_suite + "/*" || !may_exist) refuse_test(head, workloads);
+      term.workloads.assign(tests.begin(), tests.end());
+    }
+    if (head != name) term.name = metric_name(head, name.substr(head.size() + 1));
   } else {
     const bool has_metric = head != name && std::ranges::count(kMetrics, name.substr(head.size() + 1)) > 0;
     refuse_subject(has_metric ? head : name);
@@ -231,7 +251,15 @@ Operator parse_operator(std::string_view text) {
   refuse(fmt::format("unknown operator '{}'; choose from {}", text, fmt::join(names_of(Operator{}), " ")));
 }
 
-Term parse_term(std::string_view text) {
+// A bound on a whole suite's times passes over the tests that only compile.
+void require_figures(Term& term) {
+  if (term.workloads.empty()) return;
+  const std::string name(term.workloads.front()->name);
+  std::erase_if(term.workloads, [](const WorkloadPtr& workload) { return workload->unit == Unit::none; });
+  if (term.workloads.empty()) refuse(fmt::format("{0} is a check and has no figure; write {0}=ok", name));
+}
+
+Term parse_term(std::string_view text, const WorkloadSet& workloads) {
   Term term;
   term.negated = text.starts_with('!');
   text = trim(text.substr(term.negated ? 1 : 0));
@@ -246,7 +274,7 @@ Term parse_term(std::string_view text) {
   const std::size_t op_end = std::min(text.find_first_not_of(kOperatorCharacters, op_start), text.size());
   const std::string_view name = trim(text.substr(0, op_start));
   if (name.empty()) refuse("a name is missing, as in version>=1.2");
-  const PropertyInfo* property = resolve(term, name);
+  const PropertyInfo* property = resolve(term, name, workloads);
 
   const std::string_view value = unquote(trim(text.substr(op_end)));
   // What a shell leaves of an unquoted `version>=1.2` is `version`.
@@ -259,14 +287,13 @@ Term parse_term(std::string_view text) {
     term.value = property_value(*property, value, term.op);
   } else if (term.subject == Term::Subject::property) {
     term.value = any_value(value, term.op);
-  } else if (!term.workload) {
+  } else if (term.subject == Term::Subject::field) {
     term.value = field_value(term.field, value, term.op);
   } else if (term.name.empty() && term.op <= Operator::not_equal && !parse_decimal(value)) {
     term.subject = Term::Subject::status;
     term.value = static_cast<Status>(choose(value, names_of(Status{}), term.op));
-  } else if (term.name.empty() && term.workload->unit == Unit::none) {
-    refuse(fmt::format("{0} is a check and has no figure; write {0}=ok", term.workload->name));
   } else {
+    if (term.name.empty()) require_figures(term);
     term.value = number(value, term.op);
   }
   return term;
@@ -280,7 +307,7 @@ bool names_type(const Rule& rule) {
 
 }  // namespace
 
-Rule parse_rule(std::string_view text) {
+Rule parse_rule(std::string_view text, const WorkloadSet& workloads) {
   text = trim(text);
   if (text.size() > kMaxRuleLength) refuse(fmt::format("a rule is longer than {} bytes", kMaxRuleLength));
   if (std::ranges::any_of(text, [](unsigned char c) { return c < ' ' && c != '\t'; })) {
@@ -292,7 +319,7 @@ Rule parse_rule(std::string_view text) {
     for (std::size_t start = 0, at = 0; at <= text.size(); ++at) {
       if (at < text.size() && text[at] == '"') quoted = !quoted;
       if (at < text.size() && (quoted || text[at] != '|')) continue;
-      rule.terms.push_back(parse_term(trim(text.substr(start, at - start))));
+      rule.terms.push_back(parse_term(trim(text.substr(start, at - start)), workloads));
       start = at + 1;
     }
   } catch (const InvalidRule& error) {
@@ -301,11 +328,11 @@ Rule parse_rule(std::string_view text) {
   return rule;
 }
 
-std::vector<Rule> parse_rules(std::span<const std::string> texts, Scope scope) {
+std::vector<Rule> parse_rules(std::span<const std::string> texts, Scope scope, const WorkloadSet& workloads) {
   if (texts.size() > kMaxRules) refuse(fmt::format("there are more than {} rules", kMaxRules));
   std::vector<Rule> rules;
   rules.reserve(texts.size() + 1);
-  for (const std::string& text : texts) rules.push_back(parse_rule(text));
+  for (const std::string& text : texts) rules.push_back(parse_rule(text, workloads));
   if (scope == Scope::gpus && std::ranges::none_of(rules, names_type)) {
     rules.insert(rules.begin(), parse_rule("type=gpu"));
   }

@@ -34,7 +34,9 @@ struct Rule {
   bool names(std::string_view workload) const;
 };
 
-Rule parse_rule(std::string_view text);
+Rule parse_rule(std::string_view text, const WorkloadSet& workloads = WorkloadSet());
+// Without the term's `!`.
+Verdict evaluate(const Term& term, const WorkloadInfo& workload, const Evidence& evidence);
 Verdict evaluate(const Rule& rule, const Evidence& evidence);
 
 // What the evidence says on the rule's subject, as in "version is 1.1".
@@ -44,7 +46,8 @@ std::string describe(const Rule& rule, const Evidence& evidence);
 enum class Scope { gpus, any_device };
 
 // Throws InvalidRule, as parse_rule does.
-std::vector<Rule> parse_rules(std::span<const std::string> texts, Scope scope);
+std::vector<Rule> parse_rules(std::span<const std::string> texts, Scope scope,
+                              const WorkloadSet& workloads = WorkloadSet());
 
 struct Decision {
   Verdict verdict = Verdict::yes;

@@ -20,7 +20,10 @@ struct Term {
 
   Subject subject = Subject::field;
   Field field = Field::api;
-  const WorkloadInfo* workload = nullptr;
+  // The term is met when all of these meet it. There are several for SUITE/*, and none if that suite's tests
+  // are not known.
+  std::vector<WorkloadPtr> workloads;
+  std::string whole_suite;
   std::string name;        // of the extension, property or metric
   std::optional<Api> api;  // that the property belongs to, where that is known
   Operator op = Operator::equal;

@@ -14,13 +14,20 @@ bool is_out_of_scope(const Evidence& driver, std::span<const Rule> rules) {
   });
 }
 
-// Whether a token holder saw wrong output from a workload that the rules name, and was outvoted.
-bool is_doubted_by_token(const Evidence& driver, std::span<const Rule> rules) {
-  return driver.disputed && std::ranges::any_of(driver.outcomes, [&](const Outcome& outcome) {
-           return outcome.wrong_by_token && !outcome.fails() &&
-                  std::ranges::any_of(rules, [&](const Rule& rule) { return rule.names(outcome.workload); });
-         });
+// Whether the driver has an outcome of which that is true, on a workload that the rules name.
+bool any_named_outcome(const Evidence& driver, std::span<const Rule> rules, bool (*is_true)(const Outcome&)) {
+  for (const Rule& rule : rules) {
+    for (const Term& term : rule.terms) {
+      for (const WorkloadPtr& workload : term.workloads) {
+        if (const Outcome* outcome = driver.outcome(*workload); outcome && is_true(*outcome)) return true;
+      }
+    }
+  }
+  return false;
 }
+
+bool is_tested(const Outcome& outcome) { return outcome.is_test() && outcome.votes() > 0; }
+bool outvotes_token(const Outcome& outcome) { return outcome.wrong_by_token && !outcome.fails(); }
 
 }  // namespace
 
@@ -32,7 +39,9 @@ AllowlistRow place_in_allowlist(const Entry& entry, const Evidence& driver, cons
   if (entry.outvoted(driver)) return omit(Omission::outvoted);
   if (is_out_of_scope(driver, options.rules)) return omit(Omission::out_of_scope);
   if (!driver.description.known_model && !options.unknown_models) return omit(Omission::unknown_model);
-  if (driver.support == Support::claimed && !driver.core_passed && !options.claimed)
+  // For rules on the user's own tests, a run of those tests is measurement enough.
+  if (driver.support == Support::claimed && !driver.core_passed && !options.claimed &&
+      !any_named_outcome(driver, options.rules, is_tested))
     return omit(driver.disputed ? Omission::disputed : Omission::claimed);
 
   const bool must_load = driver.description.on_android() && !options.unloadable;
@@ -40,7 +49,7 @@ AllowlistRow place_in_allowlist(const Entry& entry, const Evidence& driver, cons
     return {&driver, decision, Placement::fail};
   if (decision.verdict == Verdict::unknown) return omit(Omission::no_evidence);
   if (must_load && !driver.app_loadable) return omit(Omission::loading_unknown);
-  if (is_doubted_by_token(driver, options.rules)) return omit(Omission::disputed);
+  if (any_named_outcome(driver, options.rules, outvotes_token)) return omit(Omission::disputed);
   return {&driver, decision, Placement::pass};
 }
 

@@ -39,8 +39,8 @@ Json driver_json(const Entry& entry, const Evidence& evidence) {
   driver["updated"] = rfc3339(evidence.received);
   Json& results = driver["results"] = Json::object();
   for (const WorkloadInfo& workload : kWorkloads) {
-    if (!evidence.has_votes_on(workload.name)) continue;
-    const Outcome& outcome = *evidence.outcome(workload.name);
+    if (!evidence.has_votes_on(workload)) continue;
+    const Outcome& outcome = *evidence.outcome(workload);
     const auto figure = evidence.figure(workload);
     Json& cell = results[workload.name];
     cell["status"] = status_name(outcome);

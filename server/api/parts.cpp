@@ -10,7 +10,7 @@ Json disputes_json(const Evidence& driver) {
   Json disputes = Json::array();
   if (!driver.disputed) return disputes;
   for (const Outcome& outcome : driver.outcomes) {
-    if (!outcome.disputed()) continue;
+    if (!outcome.disputed() || outcome.is_test()) continue;
     disputes.push_back({{"workload", outcome.workload},
                         {"votes", outcome.votes()},
                         {"count", outcome.passed},
@@ -91,7 +91,7 @@ Json item_json(const Entry& entry, const Evidence& driver) {
 }
 
 Json outcome_json(const Evidence& driver, const WorkloadInfo& workload) {
-  const Outcome& outcome = *driver.outcome(workload.name);
+  const Outcome& outcome = *driver.outcome(workload);
   const auto figure = [&](double Figure::* part) {
     return driver.figure(workload) ? Json(*outcome.figure.*part) : Json();
   };
@@ -121,9 +121,8 @@ Json judgement_json(const query::Judgement& judgement) {
 }
 
 Json regression_json(const Regression& regression) {
-  const WorkloadInfo& workload = *find_workload(regression.workload);
   const auto side = [&](const Evidence& driver) {
-    const Outcome& outcome = *driver.outcome(workload.name);
+    const Outcome& outcome = *driver.outcome_like(*regression.outcome);
     return Json{{"driver_id", driver.description.driver_id},
                 {"driver", driver.description.driver_label()},
                 {"os_build", known(driver.description.os_build)},
@@ -131,8 +130,8 @@ Json regression_json(const Regression& regression) {
                 {"value", outcome.figure ? Json(outcome.figure->value) : Json()},
                 {"submitters", driver.submitters}};
   };
-  return {{"workload", workload.name},
-          {"unit", name_of(workload.unit)},
+  return {{"workload", regression.outcome->workload},
+          {"unit", name_of(regression.outcome->unit())},
           {"change", regression.kind == ChangeKind::slower ? "slower" : "fails"},
           {"before", side(*regression.before)},
           {"after", side(*regression.after)},

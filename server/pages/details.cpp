@@ -25,14 +25,14 @@ Json driver_grid(const query::DeviceDetails& details) {
   }
   Json rows = Json::array();
   for (const WorkloadInfo& workload : kWorkloads) {
-    const auto has_it = [&](const Evidence* driver) { return driver->has_votes_on(workload.name); };
+    const auto has_it = [&](const Evidence* driver) { return driver->has_votes_on(workload); };
     if (std::ranges::none_of(drivers, has_it)) continue;
     Json& row = rows.emplace_back(Json{{"name", workload.name}, {"unit", name_of(workload.unit)}});
     for (const Evidence* driver : drivers) {
       Json& cell = row["cells"].emplace_back();
       if (!has_it(driver)) continue;
-      cell["status"] = status_name(*driver->outcome(workload.name));
-      cell["disputed"] = driver->outcome(workload.name)->disputed();
+      cell["status"] = status_name(*driver->outcome(workload));
+      cell["disputed"] = driver->outcome(workload)->disputed();
       cell["value"] = api::known(driver->figure(workload));
     }
   }

@@ -47,7 +47,7 @@ std::string dispute_counts(const Outcome& outcome) {
 std::string dispute_words(const Evidence& driver, std::size_t most) {
   std::vector<std::string> parts;
   for (const Outcome& outcome : driver.outcomes) {
-    if (outcome.disputed())
+    if (outcome.disputed() && !outcome.is_test())
       parts.push_back(fmt::format("{} ({})", outcome.workload, dispute_counts(outcome)));
   }
   if (parts.size() <= most) return fmt::format("{}", fmt::join(parts, ", "));

@@ -13,8 +13,8 @@ Property known(const std::optional<T>& value) {
 
 Property result_of(const Evidence& driver, const WorkloadInfo& workload) {
   if (const auto figure = driver.figure(workload)) return *figure;
-  if (!driver.has_votes_on(workload.name)) return {};
-  return std::string(status_name(*driver.outcome(workload.name)));
+  if (!driver.has_votes_on(workload)) return {};
+  return std::string(status_name(*driver.outcome(workload)));
 }
 
 }  // namespace

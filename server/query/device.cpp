@@ -11,7 +11,7 @@ constexpr std::size_t kRecentReports = 20;
 
 DeviceResult place_result(const catalog::Index& index, const Entry& entry, const Evidence& driver,
                           const WorkloadInfo& workload) {
-  DeviceResult result{&workload, driver.outcome(workload.name)};
+  DeviceResult result{&workload, driver.outcome(workload)};
   const auto figure = driver.figure(workload);
   if (!figure) return result;
   catalog::Distribution others = index.figures(workload).distribution;
@@ -34,7 +34,7 @@ DeviceDetails device_details(const catalog::Index& index, const Entry& entry, co
                              const Paging& paging) {
   DeviceDetails details{&entry, &driver};
   for (const WorkloadInfo& workload : kWorkloads) {
-    if (driver.has_votes_on(workload.name))
+    if (driver.has_votes_on(workload))
       details.results.push_back(place_result(index, entry, driver, workload));
   }
 

@@ -17,8 +17,8 @@ constexpr int kDerivationRevision = 3;
 // These two hand `use` the members of a row, in the order of its table's columns after `driver` and `seq`.
 auto with_header_columns(auto& h, auto use) {
   return use(h.report_id, h.device, h.format, h.arrival.submitter, h.arrival.trusted, h.arrival.received,
-             h.label, h.created, h.authority, h.repeats_entry, h.measured, h.coverage, h.app_loadable,
-             h.sustained_ratio, h.sustained_device);
+             h.label, h.created, h.authority, h.repeats_entry, h.measured, h.coverage, h.suites,
+             h.app_loadable, h.sustained_ratio, h.sustained_device);
 }
 
 auto with_description_columns(auto& d, auto& unit_properties, auto use) {
@@ -61,14 +61,11 @@ void insert_outcome(Database& db, std::int64_t driver, std::int64_t seq, const O
 
 Outcome outcome_in(const Rows& rows) {
   Outcome outcome;
-  std::string_view workload, metrics;
+  std::string_view metrics;
   std::optional<double> value;
   double noise = 0;
-  from_row(rows, workload, outcome.revision, outcome.status, value, noise, outcome.shortened, metrics,
+  from_row(rows, outcome.workload, outcome.revision, outcome.status, value, noise, outcome.shortened, metrics,
            outcome.detail);
-  const WorkloadInfo* definition = find_workload(workload);
-  if (!definition) throw Error(Error::Kind::other, "the catalog is damaged: run gpucensus-server rebuild");
-  outcome.workload = definition->name;
   if (value) outcome.figure = {*value, *value, *value, noise};
   if (metrics.empty()) return outcome;
   const Json object = parse_json(metrics);

@@ -32,6 +32,7 @@ CREATE TABLE runs (
   repeats_entry INTEGER NOT NULL,
   measured INTEGER NOT NULL,
   coverage TEXT NOT NULL,
+  suites TEXT NOT NULL,
   app_loadable INTEGER,
   sustained_ratio REAL,
   sustained_device INTEGER NOT NULL,
