@@ -71,10 +71,17 @@ TEST_CASE("sha256 gives the digests that FIPS 180 publishes") {
 
   Workbench bench = test_device().bench();
   const Plan plan = plan_named(bench, "sha256");
-  check_variants(bench, plan, sha256_problem(bench, messages, messages.size()));
+  const std::vector short_messages(messages.begin(), messages.end() - 1);
+  check_variants(bench, plan, sha256_problem(bench, short_messages, short_messages.size()));
   std::vector<std::string> of_every_length;
   while (of_every_length.size() < 200) of_every_length.emplace_back(of_every_length.size(), '\xC3');
   check_variants(bench, plan, sha256_problem(bench, of_every_length, of_every_length.size()));
+}
+
+TEST_CASE("sha256 takes a message of a million bytes") {
+  Workbench bench = test_device().bench();
+  check_variants(bench, plan_named(bench, "sha256"),
+                 sha256_problem(bench, {"abc", std::string(1'000'000, 'a')}, 2));
 }
 
 TEST_CASE("radix_sort takes empty, tiny and lopsided inputs") {

@@ -134,7 +134,7 @@ class OpenClSession : public Session {
     if (events_.empty()) return std::nullopt;
     // If clFinish came back early, the host's timer would time the queueing alone.
     if (cl_event last = events_.back().get(); state_of(last) > CL_COMPLETE) cl_.clWaitForEvents(1, &last);
-    // A launch that found no memory may tell only its event, and its output would pass for wrong.
+    // Only the event may show that a launch found no memory. Without this its output would be called wrong.
     for (const Owned<cl_event>& event : events_) {
       if (const cl_int state = state_of(event.get()); state < 0) require(state, "a launch");
     }
@@ -148,7 +148,8 @@ class OpenClSession : public Session {
   BuildTarget target() const { return {cl_, context_.get(), id_, device_}; }
   MemoryContext memory() const { return {cl_, context_.get(), queue_.get()}; }
 
-  // CL_OUT_OF_RESOURCES has three meanings: an earlier launch faulted, the group is too large, or memory is.
+  // CL_OUT_OF_RESOURCES can mean that an earlier launch faulted, that the group is too large, or that memory
+  // ran out.
   void fail_launch(cl_int code, OpenClKernel& kernel, Extent group) {
     constexpr const char* kCall = "clEnqueueNDRangeKernel";
     finish();

@@ -42,7 +42,7 @@ Plan plan_fp16(Workbench& bench) {
   } catch (const GroupRefused&) {
     throw;
   } catch (const Failure& failure) {
-    if (is_failure(failure.status())) throw Failure(absent);  // nothing was promised
+    if (is_failure(failure.status())) throw Failure(absent);  // the driver never promised it
     throw;
   }
 }

@@ -87,22 +87,20 @@ class Transfer {
   std::vector<float> pageable_;
 };
 
-// Whether the host reaches a device array without its bytes being moved.
+// Whether the host reaches a device array without its bytes being moved, which is far quicker than a copy.
 bool maps_in_place(Workbench& bench, std::size_t count, Access access, double gigabytes_per_second) {
+  constexpr int kFarQuicker = 5;
   if (!bench.limits().shares_host_memory) return false;
   const DeviceArray<float> array(bench, count);
   bool maps = false;
+  const auto map = [&] {
+    maps = bench.session().map(*array.buffer(), array.size_bytes(), access, [](auto) {});
+  };
   Seconds least = Seconds::max();
-  for (int attempt = 0; attempt < 3; ++attempt) {
-    least = std::min(least, bench
-                                .time(1,
-                                      [&] {
-                                        maps = bench.session().map(*array.buffer(), array.size_bytes(),
-                                                                   access, [](auto) {});
-                                      })
-                                .host);
-  }
-  return !maps || 5 * least.count() < static_cast<double>(array.size_bytes()) / (1e9 * gigabytes_per_second);
+  for (int attempt = 0; attempt < 3; ++attempt) least = std::min(least, bench.time(1, map).host);
+  const Seconds copying(static_cast<double>(array.size_bytes()) / (1e9 * gigabytes_per_second));
+  return !maps ||
+         kFarQuicker * least < copying;  // CUDA maps no array, since its kernels use the host's memory
 }
 
 // The kinds of host memory that the driver grants for an array of that many floats. Pageable is always one.

@@ -15,7 +15,8 @@ Image damaged(const Image& image) {
   const std::vector<std::uint8_t> damage = random_values<std::uint8_t>(1, 32);
   std::vector<std::uint8_t> pixels(image.tile_pixels().begin(), image.tile_pixels().end());
   for (std::size_t i = 0; i < pixels.size(); ++i) pixels[i] ^= damage[i % kPeriod];
-  pixels[std::min(image.tile().x, image.size().x) - 1] ^= 0x80;  // so that the largest is in few places
+  // One pixel differs far more than the rest, so that a kernel that misses it gives the wrong maximum.
+  pixels[std::min(image.tile().x, image.size().x) - 1] ^= 0x80;
   return {image.size(), image.tile(), pixels};
 }
 

@@ -65,7 +65,7 @@ std::vector<Line> reference(const Segment& segment, const std::vector<Line>& cla
   return lines;
 }
 
-// The same splits, and lines that pass their first and last points at the same distance.
+// Whether the lines end at the same points as the reference's, and lie where its lines do.
 bool agree(const Segment& segment, const std::vector<Line>& claimed) {
   std::size_t first = 0;
   return std::ranges::equal(claimed, reference(segment, claimed), [&](const Line& got, const Line& wanted) {
@@ -77,7 +77,7 @@ bool agree(const Segment& segment, const std::vector<Line>& claimed) {
   });
 }
 
-// The edges of a 512x512 image: most have tens of pixels, one in twelve hundreds; they bend and turn corners.
+// Edges in a 512x512 image, which bend and turn corners. Most are tens of pixels long, and a few hundreds.
 std::vector<Segment> edge_segments() {
   Random random(1);
   std::vector<Segment> segments(499);
