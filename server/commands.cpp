@@ -151,8 +151,13 @@ void list_tokens(const std::string& database) {
 }
 
 void hide(const std::string& database, const std::vector<std::string>& ids, bool undo) {
-  ban(database, store::Ban::hidden_report, ids, undo,
-      [](Database& db, const std::string& id) { return known_report(db, id).id; });
+  ban(database, store::Ban::hidden_report, ids, undo, [](Database& db, const std::string& id) {
+    if (!id.starts_with(store::kHiddenSuite)) return known_report(db, id).id;
+    const std::string name = id.substr(store::kHiddenSuite.size());
+    if (!store::suite_owner(db, name))
+      throw std::runtime_error(fmt::format("there is no suite {}. Nothing was changed", name));
+    return id;
+  });
 }
 
 void block(const std::string& database, const std::vector<std::string>& names, bool undo) {

@@ -41,8 +41,7 @@ ServeOptions serve_options(const Arguments& arguments) {
     throw CLI::ValidationError("--public-url",
                                "must be a scheme and a host alone, as in https://gpus.example.org");
   }
-  const bool exposed = !policy.on_loopback || !policy.trusted_proxies.empty() || !url.empty();
-  if (exposed && !arguments.open && !policy.require_token) {
+  if (policy.is_exposed() && !arguments.open && !policy.require_token) {
     throw CLI::ValidationError(
         "Other machines could reach this registry, so say who may submit: --open for anyone, or "
         "--require-token");
@@ -123,8 +122,8 @@ int run(int argc, char** argv) {
   });
   add_token(*add("token", "Make, revoke and list submit tokens"), a);
 
-  command = add("hide", "Take reports out of sight, or list the hidden ones");
-  command->add_option("REPORT_ID", a.names);
+  command = add("hide", "Take reports or suites out of sight, or list the hidden ones");
+  command->add_option("REPORT_ID", a.names, "A report's id, or suite:NAME");
   command->add_flag("--undo", a.undo, "Show them again");
   command->callback([&] { commands::hide(a.database, a.names, a.undo); });
 

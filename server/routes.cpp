@@ -5,6 +5,7 @@
 #include "server/api/documents.hpp"
 #include "server/api/downloads.hpp"
 #include "server/api/submissions.hpp"
+#include "server/api/suites.hpp"
 #include "server/embedded_files.hpp"
 #include "server/pages/pages.hpp"
 
@@ -81,7 +82,7 @@ Response get_check(Service&, const Call& call) {
 }
 
 Response get_workloads(Service&, const Call& call) {
-  return api::json_response(api::workloads_document(call.index()));
+  return api::json_response(api::workloads_document(call.index(), call.workloads()));
 }
 
 Response get_metrics(Service& service, const Call&) {
@@ -99,7 +100,7 @@ Response get_published(Service&, const Call& call) {
 
 #define FILTERS "trusted q api kind type support vendor require profile verdict"
 constexpr std::string_view kOfFeatures = FILTERS;
-constexpr std::string_view kOfRegressions = FILTERS " limit cursor";
+constexpr std::string_view kOfPaged = FILTERS " limit cursor";
 constexpr std::string_view kOfLists = FILTERS " include sort limit cursor";
 #undef FILTERS
 constexpr std::string_view kOfDevice = "trusted driver limit cursor";
@@ -119,7 +120,9 @@ constexpr Route kRoutes[] = {
     {"GET",    "/api/v1/features",           Validity::catalog, json_of<api::answer_features>,    kOfFeatures},
     {"GET",    "/api/v1/workloads",          Validity::catalog, get_workloads,                    "trusted"},
     {"GET",    "/api/v1/workloads/:id",      Validity::catalog, json_of<api::answer_ranking>,     kOfLists},
-    {"GET",    "/api/v1/regressions",        Validity::catalog, json_of<api::answer_regressions>, kOfRegressions},
+    {"GET",    "/api/v1/regressions",        Validity::catalog, json_of<api::answer_regressions>, kOfPaged},
+    {"POST",   "/api/v1/suites",             Validity::moment,  call_of<api::post_suite>},
+    {"GET",    "/api/v1/suites/:id",         Validity::catalog, json_of<api::answer_suite>,       kOfPaged},
     {"GET",    "/api/v1/allowlist",          Validity::catalog, call_of<api::get_allowlist>,      kOfAllowlist},
     {"GET",    "/api/v1/export",             Validity::catalog, call_of<api::get_export>,         "trusted"},
     {"GET",    "/api/v1/openapi.json",       Validity::release, get_published},
@@ -132,7 +135,8 @@ constexpr Route kRoutes[] = {
     {"GET",    "/features",                  Validity::catalog, call_of<pages::features>,         kOfFeatures},
     {"GET",    "/workloads",                 Validity::catalog, call_of<pages::workloads>,        "trusted"},
     {"GET",    "/workloads/:id",             Validity::catalog, call_of<pages::ranking>,          kOfLists},
-    {"GET",    "/regressions",               Validity::catalog, call_of<pages::regressions>,      kOfRegressions},
+    {"GET",    "/regressions",               Validity::catalog, call_of<pages::regressions>,      kOfPaged},
+    {"GET",    "/suites/:id",                Validity::catalog, call_of<pages::suite>,            kOfPaged},
     {"GET",    "/submit",                    Validity::moment,  call_of<pages::submit_form>},
     {"POST",   "/submit",                    Validity::moment,  call_of<pages::submit>},
     {"POST",   "/withdraw",                  Validity::moment,  call_of<pages::withdraw>},

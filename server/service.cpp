@@ -38,8 +38,10 @@ constexpr std::pair<const char*, const char*> kSecurityHeaders[] = {
 bool matches(std::string_view pattern, std::string_view path) {
   if (!pattern.ends_with(":id")) return path == pattern;
   pattern.remove_suffix(3);
+  // A test's name has one slash in it.
+  const std::ptrdiff_t slashes = pattern.ends_with("/workloads/") ? 1 : 0;
   return path.starts_with(pattern) && path.size() > pattern.size() &&
-         path.find('/', pattern.size()) == std::string_view::npos;
+         std::ranges::count(path.substr(pattern.size()), '/') <= slashes;
 }
 
 Response finished(Response response) {
@@ -118,7 +120,7 @@ Response handle(Service& service, Request& request) {
   Response response;
   try {
     service.guard.check_site(request);
-    if (route->path.ends_with(":id")) request.id = request.path.substr(request.path.rfind('/') + 1);
+    if (route->path.ends_with(":id")) request.id = request.path.substr(route->path.rfind('/') + 1);
     request.known_parameters = route->parameters;
     response = follow_route(service, *route, request);
   } catch (const Problem& problem) {

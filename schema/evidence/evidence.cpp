@@ -102,7 +102,8 @@ void add_tests(Evidence& evidence, const Headers& headers, const Loader& load) {
     for (const std::string_view suite : split(run->suites, " ")) by_suite[suite].push_back(run);
   }
   for (const auto& [suite, runs] : by_suite) add_outcomes(evidence, suite, counted_voters(runs), load);
-  if (!by_suite.empty()) std::ranges::sort(evidence.outcomes, {}, &Outcome::key);
+  evidence.tested = !by_suite.empty();
+  if (evidence.tested) std::ranges::sort(evidence.outcomes, {}, &Outcome::key);
 }
 
 // Each voter offers their most believable description. The probe's word is above any import's.
@@ -211,16 +212,34 @@ std::optional<double> Evidence::figure(const WorkloadInfo& workload, std::string
   const Outcome* found = outcome(workload);
   if (!found || !found->is_of(workload)) return {};
   if (metric.empty()) return found->figure ? std::optional(found->figure->value) : std::nullopt;
-  const auto named = std::ranges::find(found->metrics, metric, &Metric::name);
+  const auto named = std::ranges::find(found->metrics, metric, [](const Metric& m) { return m.name.view(); });
   return named == found->metrics.end() ? std::nullopt : std::optional(named->value);
 }
 
 Metrics Evidence::metrics(const WorkloadInfo& workload) const {
   Metrics all;
   if (const Outcome* found = outcome(workload); found && found->is_of(workload)) {
-    for (const Metric& metric : found->metrics) all[metric.name] = metric.value;
+    for (const Metric& metric : found->metrics) all[std::string(metric.name.view())] = metric.value;
   }
   return all;
+}
+
+std::vector<const WorkloadInfo*> workloads_for(std::span<const Evidence* const> drivers,
+                                               const WorkloadSet& set) {
+  std::vector<const WorkloadInfo*> workloads(kWorkloads.size());
+  std::ranges::transform(kWorkloads, workloads.begin(),
+                         [](const WorkloadInfo& workload) { return &workload; });
+  std::set<std::string_view> suites;
+  for (const Evidence* driver : drivers) {
+    for (const Outcome& outcome : driver->outcomes) suites.insert(suite_of(outcome.workload));
+  }
+  for (const std::string_view suite : suites) {
+    for (const WorkloadPtr& test : set.tests_of(suite)) {
+      const auto has_it = [&](const Evidence* driver) { return driver->has_votes_on(*test); };
+      if (std::ranges::any_of(drivers, has_it)) workloads.push_back(test.get());
+    }
+  }
+  return workloads;
 }
 
 Evidence evidence_of(std::vector<const RunHeader*> headers, const Loader& load) {

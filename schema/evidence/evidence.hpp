@@ -37,6 +37,7 @@ struct Evidence {
   bool core_passed = false;
   bool disputed = false;
   bool tied_on_failure = false;
+  bool tested = false;  // some report has a user's tests
 
   int reports = 0;
   int repeated_reports = 0;   // that another driver of the same entry counts too
@@ -57,6 +58,10 @@ struct Evidence {
   std::optional<double> figure(const WorkloadInfo& workload, std::string_view metric = {}) const;
   Metrics metrics(const WorkloadInfo& workload) const;
 };
+
+// The built-in workloads, and then the tests of the set that any of the drivers has votes on.
+std::vector<const WorkloadInfo*> workloads_for(std::span<const Evidence* const> drivers,
+                                               const WorkloadSet& set);
 
 // Only the latest voters count. They are drawn from four groups apart, by whether they measured and whether
 // they have a token, so that a flood of one kind cannot push out the others.

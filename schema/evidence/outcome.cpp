@@ -34,7 +34,7 @@ bool status_counts(const Result& result) {
 std::optional<Outcome> outcome_of(const Result& result) {
   Outcome outcome{.workload = result.workload,
                   .status = result.status,
-                  .detail = shortened(result.detail, kLongestDetail)};
+                  .detail = SharedText(shortened(result.detail, kLongestDetail))};
   if (!(outcome.is_test() || find_workload(result.workload)) || !status_counts(result)) return {};
   // A result in another unit is of no revision that we know.
   const bool in_unit = result.unit.empty() || result.unit == name_of(outcome.unit());
@@ -49,7 +49,7 @@ std::optional<Outcome> outcome_of(const Result& result) {
   for (const auto& [name, value] : result.metrics) {
     if (chosen && std::ranges::count(kFrameMetrics, name) == 0) continue;
     if (name.size() <= kLongestMetricName && outcome.metrics.size() < kMostMetrics)
-      outcome.metrics.push_back({name, value});
+      outcome.metrics.push_back({SharedText(name), value});
   }
   return outcome;
 }

@@ -2,7 +2,10 @@
 // to.
 #pragma once
 
+#include <algorithm>
+
 #include "schema/report.hpp"
+#include "schema/shared_text.hpp"
 #include "schema/workload_set.hpp"
 
 namespace gpucensus {
@@ -15,7 +18,7 @@ struct Figure {
 };
 
 struct Metric {
-  std::string name;
+  SharedText name;
   double value = 0;
   bool operator==(const Metric&) const = default;
 };
@@ -32,7 +35,7 @@ struct Outcome {
 
   std::optional<Figure> figure;
   std::vector<Metric> metrics;
-  std::string detail;
+  SharedText detail;
 
   bool is_test() const { return !suite_of(workload).empty(); }
   // Each version of a user's test has an outcome of its own. A built-in workload has one for all its

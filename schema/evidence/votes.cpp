@@ -48,7 +48,7 @@ void add_metrics(Outcome& sum, const Outcomes& parts) {
   }
   std::vector<double> values;
   while (!all.empty()) {
-    const std::string& name = all.front()->name;
+    const SharedText& name = all.front()->name;
     values.clear();
     for (const Metric* metric : all) {
       if (metric->name == name) values.push_back(metric->value);

@@ -13,15 +13,16 @@ constexpr std::size_t kMostCompared = 4;
 constexpr std::size_t kDefaultHistory = 100;
 
 query::Filter bounded_filter(const Call& call, Scope scope) {
-  query::Filter filter = filter_of(call.request.query, scope);
+  query::Filter filter = filter_of(call.request.query, scope, call.workloads());
   filter.on_judging = [slot = call.slot] { slot->limit_long_work(); };
   return filter;
 }
 
 query::Listing answer_list(const Call& call, query::Filter filter, const Order& usual) {
   const http::Fields& parameters = call.request.query;
-  return query::list_entries(call.index(), {std::move(filter), order_of(parameters, usual),
-                                            paging_of(parameters), allowlist_options_of(parameters)});
+  return query::list_entries(
+      call.index(), {std::move(filter), order_of(parameters, usual, call.workloads()), paging_of(parameters),
+                     allowlist_options_of(parameters, call.workloads())});
 }
 
 const Entry& find_entry(const Call& call, std::string_view id) {
@@ -49,7 +50,7 @@ query::Listing answer_check(const Call& call) {
 }
 
 query::Listing answer_ranking(const Call& call) {
-  const WorkloadInfo* workload = find_workload(call.request.id);
+  const WorkloadInfo* workload = call.workloads().find(call.request.id).get();
   if (!workload) throw http::Problem(404, "there is no workload of that name");
   if (workload->unit == Unit::none)
     throw http::Problem(404, "that workload is a check, so it has no figure to rank devices by");
@@ -68,11 +69,19 @@ query::RegressionPage answer_regressions(const Call& call) {
   return page_regressions(select(call.index(), bounded_filter(call, Scope::any_device)).entries, paging);
 }
 
+query::SuiteTable answer_suite(const Call& call) {
+  const std::span<const WorkloadPtr> tests = call.workloads().tests_of(call.request.id);
+  if (tests.empty()) throw http::Problem(404, "there is no suite of that name");
+  const query::Paging paging = paging_of(call.request.query);
+  return query::suite_table(call.request.id, tests,
+                            select(call.index(), bounded_filter(call, Scope::any_device)).entries, paging);
+}
+
 query::DeviceDetails answer_device(const Call& call) {
   const Entry& entry = find_entry(call, call.request.id);
   query::DeviceDetails details =
       device_details(call.index(), entry, find_driver(entry, call.request.query.get("driver")),
-                     paging_of(call.request.query, kDefaultHistory));
+                     call.workloads(), paging_of(call.request.query, kDefaultHistory));
   call.registry.readers().with([&](store::Database& db) { add_stored_details(details, db, call.trusted); });
   return details;
 }
@@ -87,7 +96,7 @@ std::vector<std::string> compared_ids(const http::Fields& query) {
 query::Comparison answer_comparison(const Call& call) {
   std::vector<const Entry*> entries;
   for (const std::string& id : compared_ids(call.request.query)) entries.push_back(&find_entry(call, id));
-  return query::compare(std::move(entries), flag_of(call.request.query, "differences"));
+  return query::compare(std::move(entries), call.workloads(), flag_of(call.request.query, "differences"));
 }
 
 std::string answer_report(const Call& call) {

@@ -7,6 +7,7 @@
 #include "server/query/features.hpp"
 #include "server/query/listing.hpp"
 #include "server/query/regressions.hpp"
+#include "server/query/suite.hpp"
 
 namespace gpucensus::api {
 
@@ -21,6 +22,7 @@ struct Features {
 Features answer_features(const Call& call);
 
 query::RegressionPage answer_regressions(const Call& call);
+query::SuiteTable answer_suite(const Call& call);
 query::DeviceDetails answer_device(const Call& call);
 
 // The entries that a comparison asks for.

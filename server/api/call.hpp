@@ -18,6 +18,7 @@ struct Call {
   bool trusted = false;  // only the reports that came with a token are to count
 
   const catalog::Index& index() const { return trusted ? catalog->trusted : catalog->all; }
+  const WorkloadSet& workloads() const { return *catalog->workloads; }
 };
 
 using Handler = http::Response(const Call&);

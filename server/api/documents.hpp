@@ -29,7 +29,8 @@ Json regression_json(const Regression& regression);
 Json document_of(const query::Listing& listing);
 Json document_of(const Features& features);
 Json document_of(const query::RegressionPage& page);
-Json workloads_document(const catalog::Index& index);
+Json document_of(const query::SuiteTable& table);
+Json workloads_document(const catalog::Index& index, const WorkloadSet& workloads);
 Json profiles_json();
 
 // On a few, in depth (detail_documents.cpp).

@@ -11,7 +11,7 @@ http::Response get_allowlist(const Call& call) {
   const std::string_view format = call.request.query.get("format");
   if (!format.empty() && format != "json" && format != "csv")
     throw http::Problem(400, "format: must be json or csv", "format");
-  const auto list = std::make_shared<Allowlist>(allowlist_options_of(call.request.query));
+  const auto list = std::make_shared<Allowlist>(allowlist_options_of(call.request.query, call.workloads()));
   for (const EntryPtr& entry : call.index().entries()) {
     call.slot->limit_long_work();
     list->add(entry);

@@ -59,11 +59,11 @@ Json profiles_json() {
   return profiles;
 }
 
-Json workloads_document(const catalog::Index& index) {
+Json workloads_document(const catalog::Index& index, const WorkloadSet& workloads) {
   Json items = Json::array();
   for (const WorkloadInfo& workload : kWorkloads) {
     Json& item = items.emplace_back(workload_json(workload));
-    item["devices"] = index.figures(workload).distribution.total();
+    item["devices"] = index.figures(workload)->distribution.total();
     item["best"] = nullptr;
     if (const Entry* best = query::leader_of(index, workload)) {
       item["best"] = {{"id", best->id},
@@ -72,7 +72,52 @@ Json workloads_document(const catalog::Index& index) {
                       {"value", known(best->shown->figure(workload))}};
     }
   }
-  return {{"items", std::move(items)}};
+  Json suites = Json::array();
+  for (const auto& [name, tests] : workloads.suites())
+    suites.push_back({{"name", name}, {"tests", tests.size()}});
+  return {{"items", std::move(items)}, {"suites", std::move(suites)}};
+}
+
+Json document_of(const query::SuiteTable& table) {
+  const auto short_name = [&](const WorkloadInfo& test) { return test.name.substr(table.name.size() + 1); };
+  Json tests = Json::array();
+  for (const query::TestTotals& totals : table.tests) {
+    tests.push_back({{"name", short_name(*totals.test)},
+                     {"timed", totals.test->unit != Unit::none},
+                     {"passed", totals.passed},
+                     {"failed", totals.failed},
+                     {"unsupported", totals.unsupported},
+                     {"unknown", totals.unknown}});
+  }
+  Json items = Json::array();
+  for (const auto& [entry, driver] : table.rows) {
+    Json results = Json::array();
+    int passed = 0, failed = 0;
+    for (const query::TestTotals& totals : table.tests) {
+      const Outcome* outcome = driver->has_votes_on(*totals.test) ? driver->outcome(*totals.test) : nullptr;
+      passed += outcome && outcome->passes();
+      failed += outcome && outcome->fails();
+      Json& result = results.emplace_back();
+      result["name"] = short_name(*totals.test);
+      result["status"] = outcome ? Json(status_name(*outcome)) : Json();
+      result["value"] = known(driver->figure(*totals.test));
+    }
+    const Description& d = driver->description;
+    items.push_back({{"id", entry->id},
+                     {"name", entry->name},
+                     {"api", name_of(d.api)},
+                     {"driver", d.driver_label()},
+                     {"driver_id", d.driver_id},
+                     {"os_build", known(d.os_build)},
+                     {"passed", passed},
+                     {"failed", failed},
+                     {"results", std::move(results)}});
+  }
+  return {{"suite", table.name},
+          {"tests", std::move(tests)},
+          {"items", std::move(items)},
+          {"total", table.total},
+          {"next", known(table.next)}};
 }
 
 Json document_of(const Features& features) {

@@ -42,7 +42,7 @@ query::Choice<Enum> choice_of(const Fields& query, const std::string& name) {
 }
 
 // `require` may repeat, or hold a rule on each line. A profile means GPUs.
-std::vector<Rule> rules_of(const Fields& query, Scope scope) {
+std::vector<Rule> rules_of(const Fields& query, Scope scope, const WorkloadSet& workloads) {
   std::string name = "profile";
   try {
     std::vector<std::string> texts;
@@ -53,7 +53,7 @@ std::vector<Rule> rules_of(const Fields& query, Scope scope) {
     }
     name = "require";
     for (std::string& text : pieces_of(query, name, "\r\n")) texts.push_back(std::move(text));
-    return parse_rules(texts, scope);
+    return parse_rules(texts, scope, workloads);
   } catch (const InvalidRule& error) {
     throw Problem(400, error.what(), name);
   }
@@ -94,7 +94,7 @@ std::string search_of(const Fields& query) {
   return std::string(query.get("q"));
 }
 
-query::Filter filter_of(const Fields& query, Scope scope) {
+query::Filter filter_of(const Fields& query, Scope scope, const WorkloadSet& workloads) {
   query::Filter filter{.search = search_of(query),
                        .apis = choice_of<Api>(query, "api"),
                        .kinds = choice_of<HostKind>(query, "kind"),
@@ -102,19 +102,19 @@ query::Filter filter_of(const Fields& query, Scope scope) {
                        .supports = choice_of<Support>(query, "support"),
                        .verdicts = choice_of<Verdict>(query, "verdict"),
                        .vendors = query.all("vendor"),
-                       .rules = rules_of(query, scope)};
+                       .rules = rules_of(query, scope, workloads)};
   if (filter.rules.empty() && !query.get("verdict").empty())
     refuse("verdict", "needs rules, from require or profile");
   return filter;
 }
 
-Order order_of(const Fields& query, const Order& usual) {
+Order order_of(const Fields& query, const Order& usual, const WorkloadSet& workloads) {
   std::string_view text = query.get("sort");
   if (text.empty()) return usual;
   const bool reversed = text.starts_with('-');
   text.remove_prefix(reversed ? 1 : 0);
   if (const auto key = from_name<Order::Key>(text)) return {*key, nullptr, reversed};
-  const WorkloadInfo* workload = find_workload(text);
+  const WorkloadInfo* workload = workloads.find(text).get();
   if (!workload || workload->unit == Unit::none) {
     refuse("sort", fmt::format("must be {} or a workload that has a figure; a leading - reverses it",
                                fmt::join(names_of(Order::Key{}), ", ")));
@@ -122,8 +122,8 @@ Order order_of(const Fields& query, const Order& usual) {
   return {Order::Key::figure, workload, reversed};
 }
 
-AllowlistOptions allowlist_options_of(const Fields& query) {
-  AllowlistOptions options{rules_of(query, Scope::gpus)};
+AllowlistOptions allowlist_options_of(const Fields& query, const WorkloadSet& workloads) {
+  AllowlistOptions options{rules_of(query, Scope::gpus, workloads)};
   for (const std::string& what : values_of(query, "include")) {
     if (what == "claimed") {
       options.claimed = true;

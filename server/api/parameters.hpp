@@ -13,10 +13,10 @@ inline constexpr std::size_t kMaxLimit = 1000;
 void refuse_unknown_parameters(const http::Fields& query, std::string_view known);
 
 std::string search_of(const http::Fields& query);
-query::Filter filter_of(const http::Fields& query, Scope scope);
-query::Order order_of(const http::Fields& query, const query::Order& usual);
+query::Filter filter_of(const http::Fields& query, Scope scope, const WorkloadSet& workloads);
+query::Order order_of(const http::Fields& query, const query::Order& usual, const WorkloadSet& workloads);
 query::Paging paging_of(const http::Fields& query, std::size_t usual_limit = kDefaultLimit);
-AllowlistOptions allowlist_options_of(const http::Fields& query);
+AllowlistOptions allowlist_options_of(const http::Fields& query, const WorkloadSet& workloads);
 bool flag_of(const http::Fields& query, const std::string& name);
 
 // Of a parameter that may repeat, or hold several values with commas between them.

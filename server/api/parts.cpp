@@ -108,7 +108,7 @@ Json outcome_json(const Evidence& driver, const WorkloadInfo& workload) {
   result["failures"] = outcome.failed;
   result["lone_wrongs"] = outcome.lone_wrongs;
   result["disputed"] = outcome.disputed();
-  result["detail"] = known(outcome.detail);
+  result["detail"] = known(outcome.detail.view());
   result["metrics"] = driver.metrics(workload);
   return result;
 }

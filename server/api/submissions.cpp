@@ -5,6 +5,7 @@
 
 #include "schema/report_json.hpp"
 #include "schema/time.hpp"
+#include "server/api/suites.hpp"
 #include "server/crypto.hpp"
 #include "server/http/work_slot.hpp"
 
@@ -29,6 +30,7 @@ Receipt submit(Registry& registry, std::string_view report, std::string submitte
   } catch (const InvalidReport& error) {
     throw Problem(report.size() > kMaxReportBytes ? 413 : 400, error.what(), error.field());
   }
+  require_published_tests(registry, *submission);
   Receipt receipt{submission->envelope.id, token};
 
   std::optional<std::string> earlier;

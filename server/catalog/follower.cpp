@@ -35,6 +35,7 @@ CatalogPtr Follower::catalog(const store::CatalogState& wanted, std::chrono::mil
 }
 
 void Follower::follow() {
+  auto released = std::chrono::steady_clock::now();
   std::unique_lock lock(mutex_);
   while (!closing_) {
     asked_.wait_for(lock, kUnaskedInterval, [&] { return wanted_ || closing_; });
@@ -56,7 +57,10 @@ void Follower::follow() {
     loaded_.notify_all();
     lock.unlock();
     catalog.reset();  // Freeing the older catalog takes time, which readers need not wait for.
-    loader_.release_unused_traits();
+    if (std::chrono::steady_clock::now() - released >= kUnaskedInterval) {
+      loader_.release_unused();
+      released = std::chrono::steady_clock::now();
+    }
     lock.lock();
   }
 }

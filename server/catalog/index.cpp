@@ -18,7 +18,7 @@ Index::Index(const Index* earlier, const EntryUpdates& updates) {
   search_texts_.reserve(most);
   for (const WorkloadInfo& workload : kWorkloads) {
     figures_[workload.name].values.reserve(most);
-    if (earlier) figures_[workload.name].distribution = earlier->figures(workload).distribution;
+    if (earlier) figures_[workload.name].distribution = earlier->figures_.at(workload.name).distribution;
   }
   if (earlier) vendors_ = earlier->vendors_;
   std::map<std::string, std::uint32_t> vendor_places;
@@ -80,6 +80,17 @@ void Index::drop_unused_vendors() {
     labels.vendor = *place;
   }
   vendors_ = std::move(used);
+}
+
+std::shared_ptr<const Figures> Index::figures(const WorkloadInfo& workload) const {
+  if (workload.group != Group::suite) return {std::shared_ptr<void>(), &figures_.at(workload.name)};
+  auto gathered = std::make_shared<Figures>();
+  for (const EntryPtr& entry : entries_) {
+    const auto figure = entry->shown->tested ? entry->shown->figure(workload) : std::nullopt;
+    gathered->values.push_back(figure.value_or(0));
+    if (figure) gathered->distribution.add(*figure, 1);
+  }
+  return gathered;
 }
 
 std::size_t Index::place_of(std::string_view id) const {

@@ -37,7 +37,8 @@ class Index {
   std::span<const EntryPtr> entries() const { return entries_; }
   std::span<const Labels> labels() const { return labels_; }
   std::span<const SearchText> search_texts() const { return search_texts_; }
-  const Figures& figures(const WorkloadInfo& workload) const { return figures_.at(workload.name); }
+  // Those of a user's test are gathered when they are asked for, since there may be any number of tests.
+  std::shared_ptr<const Figures> figures(const WorkloadInfo& workload) const;
 
   std::span<const std::string> vendors() const { return vendors_; }
 

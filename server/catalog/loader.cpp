@@ -4,6 +4,8 @@
 #include <future>
 #include <thread>
 
+#include "server/store/suites.hpp"
+
 namespace gpucensus::catalog {
 namespace {
 
@@ -15,6 +17,14 @@ void replace_entries(std::vector<EntryPtr>& entries, std::vector<EntryPtr> fresh
   for (const EntryPtr& entry : entries) updates.try_emplace(entry->id);
   entries = std::move(fresh);
   for (const EntryPtr& entry : entries) updates[entry->id] = entry;
+}
+
+std::shared_ptr<const WorkloadSet> load_workloads(store::Database& db) {
+  std::vector<SuiteListing> shown;
+  for (store::StoredSuite& suite : store::suites(db)) {
+    if (!store::is_suite_hidden(db, suite.latest.name)) shown.push_back(std::move(suite.latest));
+  }
+  return std::make_shared<WorkloadSet>(shown, WorkloadSet::Others::refused);
 }
 
 }  // namespace
@@ -37,7 +47,7 @@ Loader::Driver Loader::count(store::Database& db, std::int64_t row) {
   const auto count_runs = [&](const std::vector<const RunHeader*>& runs) -> EvidencePtr {
     if (runs.empty()) return nullptr;
     Evidence evidence = evidence_of(runs, load_run);
-    evidence.description.traits = traits_.get(db, evidence);
+    shared_.share(db, evidence);
     return std::make_shared<Evidence>(std::move(evidence));
   };
   const EvidencePtr by_all = count_runs(all);
@@ -70,6 +80,8 @@ CatalogPtr Loader::load() {
     return store::drivers_changed_since(db, rebuilt ? 0 : latest_->state.change);
   });
   std::vector<Driver> drivers = count_all(rows);
+  const bool same_suites = !rebuilt && state.suites_change == latest_->state.suites_change;
+  const auto workloads = same_suites ? latest_->workloads : readers_.with(load_workloads);
 
   if (rebuilt) {
     groups_.clear();
@@ -101,7 +113,7 @@ CatalogPtr Loader::load() {
   }
   return latest_ = std::make_shared<Catalog>(
              Catalog{state, Index(rebuilt ? nullptr : &latest_->all, all_updates),
-                     Index(rebuilt ? nullptr : &latest_->trusted, trusted_updates)});
+                     Index(rebuilt ? nullptr : &latest_->trusted, trusted_updates), workloads});
 }
 
 }  // namespace gpucensus::catalog

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/catalog/catalog.hpp"
-#include "server/catalog/shared_traits.hpp"
+#include "server/catalog/shared_parts.hpp"
 #include "server/store/readers.hpp"
 
 namespace gpucensus::catalog {
@@ -15,7 +15,7 @@ class Loader {
   // The catalog of all that was committed before the call, by any process.
   CatalogPtr load();
 
-  void release_unused_traits() { traits_.release_unused(); }
+  void release_unused() { shared_.release_unused(); }
 
  private:
   // Either is null if the driver has no such runs.
@@ -32,7 +32,7 @@ class Loader {
   std::vector<Driver> count_all(std::span<const std::int64_t> rows);
 
   store::Readers& readers_;
-  SharedTraits traits_;
+  SharedParts shared_;
   std::map<std::string, Group> groups_;
   std::map<std::int64_t, std::string> group_of_row_;
   CatalogPtr latest_ = std::make_shared<Catalog>();

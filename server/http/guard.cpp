@@ -69,6 +69,12 @@ void Guard::check_site(const Request& request) const {
     throw Problem(403, "a page on another site may not write to this registry");
 }
 
+bool Guard::is_local_only(const Request& request) const {
+  const auto has = [&](const char* header) { return !request.headers.get(header).empty(); };
+  return !policy_.is_exposed() &&
+         std::ranges::none_of(std::array{"x-forwarded-for", "forwarded", "via", "x-real-ip"}, has);
+}
+
 std::string Guard::address_submitter(const Request& request) const {
   const std::string subscriber = client_address(request, policy_.trusted_proxies).subscriber();
   // The key is read each time, since `import` may bring another registry's key.

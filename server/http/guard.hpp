@@ -14,6 +14,9 @@ struct Policy {
   int rate_limit = 600;  // writes and exports a minute, for each submitter
   std::vector<Network> trusted_proxies;
   std::string public_url;  // as in https://gpus.example.org; may be empty
+
+  // Whether other machines are meant to reach the registry.
+  bool is_exposed() const { return !on_loopback || !trusted_proxies.empty() || !public_url.empty(); }
 };
 
 // Each check throws Problem to refuse.
@@ -25,6 +28,10 @@ class Guard {
 
   // Keeps other sites' pages from using a visitor's browser to reach this registry.
   void check_site(const Request& request) const;
+
+  // Whether only this machine can reach the registry. A request that has passed a proxy shows that it is not
+  // so.
+  bool is_local_only(const Request& request) const;
 
   // Counts a costly request against its sender's address.
   void charge(const Request& request);

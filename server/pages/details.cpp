@@ -14,17 +14,20 @@ constexpr std::size_t kMostGridColumns = 8;
 constexpr std::size_t kSuggestions = 8;
 
 // A row for each workload. The columns are the newest drivers that were measured, and the one that is shown.
-Json driver_grid(const query::DeviceDetails& details) {
+Json driver_grid(const query::DeviceDetails& details, const WorkloadSet& workloads) {
   std::vector<const Evidence*> drivers;
   Json columns = Json::array();
   for (const Evidence* driver : details.drivers) {
-    if (!driver->measured || (drivers.size() >= kMostGridColumns && driver != details.driver)) continue;
+    if (!(driver->measured || driver->tested) ||
+        (drivers.size() >= kMostGridColumns && driver != details.driver))
+      continue;
     drivers.push_back(driver);
     columns.push_back(
         {{"name", driver->description.driver_label()}, {"os_build", driver->description.os_build}});
   }
   Json rows = Json::array();
-  for (const WorkloadInfo& workload : kWorkloads) {
+  for (const WorkloadInfo* listed : workloads_for(drivers, workloads)) {
+    const WorkloadInfo& workload = *listed;
     const auto has_it = [&](const Evidence* driver) { return driver->has_votes_on(workload); };
     if (std::ranges::none_of(drivers, has_it)) continue;
     Json& row = rows.emplace_back(Json{{"name", workload.name}, {"unit", name_of(workload.unit)}});
@@ -83,16 +86,16 @@ http::Response device(const api::Call& call) {
         {{"group", name_of(workload->group)}, {"name", workload->name}, {"status", status_name(*outcome)}});
     Json& row = data["results"][i];
     row["summary"] = workload->summary;
-    row["notes"] = result_notes(driver.metrics(*workload), outcome->detail);
+    row["notes"] = result_notes(driver.metrics(*workload), std::string(outcome->detail.view()));
     row["dispute"] = outcome->disputed() ? dispute_counts(*outcome) : "";
     row["leads"] = leads;
     if (faster_than)
       row["chart"] =
-          histogram(call.index().figures(*workload).distribution, *driver.figure(*workload), workload->unit);
+          histogram(call.index().figures(*workload)->distribution, *driver.figure(*workload), workload->unit);
   }
   data["tiles"] = grouped(std::move(tiles));
   data["groups"] = grouped(std::move(data["results"]));
-  data["grid"] = driver_grid(details);
+  data["grid"] = driver_grid(details, call.workloads());
   data["properties"] = property_rows(driver.description.properties());
   data["own_failures"] = driver.failed;
   data["dispute"] = dispute_words(driver, SIZE_MAX);

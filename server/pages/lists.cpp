@@ -62,6 +62,7 @@ void add_heads(Json& data, const Address& address, const Order& order,
   for (const WorkloadInfo& workload : kWorkloads) {
     if (workload.unit != Unit::none) orders.push_back(workload.name);
   }
+  if (order.workload && order.workload->group == Group::suite) orders.push_back(order.workload->name);
 }
 
 // A line of a list, with only what is shown, ready to print.
@@ -176,8 +177,13 @@ Response features(const Call& call) {
 }
 
 Response workloads(const Call& call) {
-  return render("workloads", {{"groups", grouped(std::move(api::workloads_document(call.index())["items"]))}},
-                Address(call.request));
+  Json data = api::workloads_document(call.index(), call.workloads());
+  data["groups"] = grouped(std::move(data["items"]));
+  return render("workloads", std::move(data), Address(call.request));
+}
+
+Response suite(const Call& call) {
+  return render("suite", api::document_of(api::answer_suite(call)), Address(call.request));
 }
 
 Response regressions(const Call& call) {

@@ -6,7 +6,7 @@
 namespace gpucensus::pages {
 
 // Of many entries (lists.cpp).
-api::Handler devices, check, features, workloads, ranking, regressions;
+api::Handler devices, check, features, workloads, ranking, regressions, suite;
 // Of a few, in depth (details.cpp).
 api::Handler device, compare;
 // Of one report, and the forms that send and withdraw one (reports.cpp).

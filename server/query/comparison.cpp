@@ -19,7 +19,7 @@ Property result_of(const Evidence& driver, const WorkloadInfo& workload) {
 
 }  // namespace
 
-Comparison compare(std::vector<const Entry*> entries, bool differences_only) {
+Comparison compare(std::vector<const Entry*> entries, const WorkloadSet& workloads, bool differences_only) {
   Comparison comparison{std::move(entries)};
   const auto add_row = [&](std::vector<ComparisonRow>& rows, std::string_view name, auto value_of,
                            const WorkloadInfo* workload = nullptr) {
@@ -41,8 +41,10 @@ Comparison compare(std::vector<const Entry*> entries, bool differences_only) {
   add_row(summary, "memory_bytes", [](Driver e) { return known<std::uint64_t>(e.description.memory_bytes); });
   add_row(summary, "app_loadable", [](Driver e) { return known<bool>(e.app_loadable); });
   add_row(summary, "sustained_ratio", [](Driver e) { return e.sustained ? e.sustained->ratio : Property(); });
-  for (const WorkloadInfo& workload : kWorkloads)
-    add_row(comparison.results, workload.name, [&](Driver e) { return result_of(e, workload); }, &workload);
+  std::vector<const Evidence*> drivers(comparison.entries.size());
+  std::ranges::transform(comparison.entries, drivers.begin(), &Entry::shown);
+  for (const WorkloadInfo* workload : workloads_for(drivers, workloads))
+    add_row(comparison.results, workload->name, [&](Driver e) { return result_of(e, *workload); }, workload);
 
   std::set<std::string_view> extensions, properties;
   for (const Entry* entry : comparison.entries) {

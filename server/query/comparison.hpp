@@ -19,6 +19,6 @@ struct Comparison {
 };
 
 // A row in which nothing is known is left out.
-Comparison compare(std::vector<const Entry*> entries, bool differences_only);
+Comparison compare(std::vector<const Entry*> entries, const WorkloadSet& workloads, bool differences_only);
 
 }  // namespace gpucensus::query

@@ -13,8 +13,8 @@ DeviceResult place_result(const catalog::Index& index, const Entry& entry, const
                           const WorkloadInfo& workload) {
   DeviceResult result{&workload, driver.outcome(workload)};
   const auto figure = driver.figure(workload);
-  if (!figure) return result;
-  catalog::Distribution others = index.figures(workload).distribution;
+  if (!figure || workload.group == Group::suite) return result;
+  catalog::Distribution others = index.figures(workload)->distribution;
   if (const auto own = entry.shown->figure(workload)) others.add(*own, -1);
   const int slower = others.slower_than(*figure, workload.unit);
   if (others.total() > 0) result.faster_than = static_cast<double>(slower) / others.total();
@@ -31,11 +31,11 @@ std::span<const T> page_of(const std::vector<T>& items, std::size_t first, std::
 }  // namespace
 
 DeviceDetails device_details(const catalog::Index& index, const Entry& entry, const Evidence& driver,
-                             const Paging& paging) {
+                             const WorkloadSet& workloads, const Paging& paging) {
   DeviceDetails details{&entry, &driver};
-  for (const WorkloadInfo& workload : kWorkloads) {
-    if (driver.has_votes_on(workload))
-      details.results.push_back(place_result(index, entry, driver, workload));
+  for (const WorkloadInfo* workload : workloads_for({&details.driver, 1}, workloads)) {
+    if (driver.has_votes_on(*workload))
+      details.results.push_back(place_result(index, entry, driver, *workload));
   }
 
   const std::size_t longest = std::max(entry.drivers.size(), entry.regressions.size());
@@ -70,7 +70,7 @@ void add_stored_details(DeviceDetails& details, store::Database& db, bool truste
 }
 
 const Entry* leader_of(const catalog::Index& index, const WorkloadInfo& workload) {
-  const std::vector<double>& figures = index.figures(workload).values;
+  const std::vector<double>& figures = index.figures(workload)->values;
   const auto is_better = [&](double a, double b) {
     return higher_is_better(workload.unit) ? a > b : a != 0 && (a < b || b == 0);
   };

@@ -23,7 +23,7 @@ struct RecentReport {
 struct DeviceDetails {
   const Entry* entry = nullptr;
   const Evidence* driver = nullptr;
-  std::vector<DeviceResult> results;  // in the order of the list of workloads
+  std::vector<DeviceResult> results;  // the built-in workloads in their order, and then users' tests
 
   // One page of the entry's history. The first page always has `driver` among its drivers.
   std::vector<const Evidence*> drivers;
@@ -35,12 +35,12 @@ struct DeviceDetails {
 };
 
 DeviceDetails device_details(const catalog::Index& index, const Entry& entry, const Evidence& driver,
-                             const Paging& paging);
+                             const WorkloadSet& workloads, const Paging& paging);
 
 // Adds the parts that only the database has.
 void add_stored_details(DeviceDetails& details, store::Database& db, bool trusted_only);
 
-// The entry with the best figure on the workload, or null.
+// The entry with the best figure on a built-in workload, or null.
 const Entry* leader_of(const catalog::Index& index, const WorkloadInfo& workload);
 
 }  // namespace gpucensus::query

@@ -62,7 +62,7 @@ class Ranker {
       : index_(index),
         order_(order),
         direction_(order.key == Order::Key::name && order.reversed ? -1 : 1),
-        figures_(order.workload ? index.figures(*order.workload).values : std::span<const double>()) {}
+        figures_(order.workload ? index.figures(*order.workload) : nullptr) {}
 
   Rank rank(std::size_t place, Verdict verdict) const {
     return {key(place, verdict), direction_ * static_cast<std::ptrdiff_t>(place)};
@@ -96,14 +96,14 @@ class Ranker {
         break;
     }
     // An entry without the figure comes last in either direction.
-    if (figures_[place] == 0) return std::numeric_limits<double>::max();
-    return (higher_is_better(order_.workload->unit) ? -sign : sign) * figures_[place];
+    if (figures_->values[place] == 0) return std::numeric_limits<double>::max();
+    return (higher_is_better(order_.workload->unit) ? -sign : sign) * figures_->values[place];
   }
 
   const Index& index_;
   Order order_;
   std::ptrdiff_t direction_;
-  std::span<const double> figures_;
+  std::shared_ptr<const catalog::Figures> figures_;
 };
 
 }  // namespace
@@ -112,7 +112,7 @@ Selection select(const Index& index, const Filter& filter, const Order& order, c
   const catalog::Search search(filter.search);
   const Ranker ranker(index, order);
   const Rank first = ranker.first_after(paging.after);
-  const double* figures = filter.with_figure ? index.figures(*filter.with_figure).values.data() : nullptr;
+  const auto figures = filter.with_figure ? index.figures(*filter.with_figure) : nullptr;
 
   Counts<Api> apis;
   Counts<HostKind> kinds;
@@ -123,7 +123,7 @@ Selection select(const Index& index, const Filter& filter, const Order& order, c
   Selection selection;
   std::vector<Rank> ranks;
   for (std::size_t place = 0; place < index.entries().size(); ++place) {
-    if ((figures && figures[place] == 0) || !search.matches(index.search_texts()[place])) continue;
+    if ((figures && figures->values[place] == 0) || !search.matches(index.search_texts()[place])) continue;
     // Each facet counts the entries that no other filter excludes.
     const Labels labels = index.labels()[place];
     Vendor& vendor = vendors[labels.vendor];

@@ -3,6 +3,7 @@
 
 #include "server/store/reports.hpp"
 #include "server/store/runs.hpp"
+#include "server/store/suites.hpp"
 
 namespace gpucensus {
 
@@ -14,6 +15,7 @@ struct Submission {
   store::Envelope envelope;
   std::string compressed;
   std::vector<Run> runs;
+  std::set<std::pair<std::string, std::string>> tests;  // the users' tests in it, each with its digest
 };
 
 // Whether two valid reports say the same, however they are laid out.
@@ -31,14 +33,20 @@ class Edit {
   enum class Withdrawal { done, no_report, wrong_token };
   Withdrawal withdraw(std::string_view id, std::string_view delete_hash);
 
-  // These give the number of reports that left the catalog or came back to it.
+  // A suite without an owner is taken over by the first token that publishes it.
+  enum class Publication { created, updated, taken, hidden };
+  Publication publish(const store::StoredSuite& suite);
+
+  // These give the number of reports that left the catalog or came back to it. Hiding `suite:NAME` hides that
+  // suite, with every report that holds its tests.
   int hide(std::string_view id, bool hidden);
   int block(std::string_view submitter, bool blocked);
 
   void commit();
 
  private:
-  bool may_show(const store::Envelope& envelope);
+  int hide_suite(std::string_view name, bool hidden);
+  void note_suites_changed();
   int update_visibility(const store::Envelope& envelope);
   void add_runs(std::int64_t seq, std::span<const Run> runs);
   void remove_runs(std::int64_t seq);

@@ -74,8 +74,17 @@ class Importer {
       }
       if (token.revoked) store::revoke_token(db_, token.name);
     }
+    for (const Json& item : header.value("suites", Json::array())) take_suite(item);
     for (const Json& id : header.at("hidden")) edit_.hide(id.get<std::string>(), true);
     for (const Json& submitter : header.at("blocked")) edit_.block(submitter.get<std::string>(), true);
+  }
+
+  void take_suite(const Json& item) {
+    store::StoredSuite suite{read_listing(item.at("latest")), item.at("owner")};
+    for (const Json& test : item.at("earlier")) suite.earlier.push_back(read_listing(test).tests.front());
+    if (edit_.publish(suite) == Edit::Publication::taken)
+      throw std::runtime_error(
+          fmt::format("in this registry, another token owns the suite {}", suite.latest.name));
   }
 
   void add(std::string_view text, store::Envelope envelope) {
@@ -92,6 +101,18 @@ class Importer {
   Imported imported_;
   bool started_ = false, whole_ = false, ended_ = false;
 };
+
+// Each earlier version of a test is a listing of its own, since the names in one listing must differ.
+Json suites_json(std::span<const store::StoredSuite> suites) {
+  Json list = Json::array();
+  for (const store::StoredSuite& suite : suites) {
+    Json earlier = Json::array();
+    for (const ListedTest& test : suite.earlier) earlier.push_back(listing_json({suite.latest.name, {test}}));
+    list.push_back(
+        {{"latest", listing_json(suite.latest)}, {"owner", suite.owner}, {"earlier", std::move(earlier)}});
+  }
+  return list;
+}
 
 // In JSON, a line break can only be white space between tokens.
 std::string on_one_line(std::string json) {
@@ -121,11 +142,9 @@ void export_registry(store::Database& db, ExportKind kind,
     });
     return;
   }
-  const Json header{{"gpucensus_export", kExportFormat},
-                    {"address_key", snapshot.address_key},
-                    {"tokens", snapshot.tokens},
-                    {"hidden", snapshot.hidden},
-                    {"blocked", snapshot.blocked}};
+  const Json header{{"gpucensus_export", kExportFormat}, {"address_key", snapshot.address_key},
+                    {"tokens", snapshot.tokens},         {"hidden", snapshot.hidden},
+                    {"blocked", snapshot.blocked},       {"suites", suites_json(snapshot.suites)}};
   write_line(header.dump());
   std::int64_t count = 0;
   store::for_each_report(db, snapshot, [&](const store::Envelope& envelope, std::string_view compressed) {

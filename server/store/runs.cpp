@@ -40,6 +40,12 @@ auto row_inserter(Database& db, const char* table, std::int64_t driver, std::int
   };
 }
 
+std::vector<std::int64_t> integers(Rows rows) {
+  std::vector<std::int64_t> all;
+  while (rows.next()) all.push_back(rows.integer(0));
+  return all;
+}
+
 std::int64_t touch_driver(Database& db, const Description& d, std::int64_t change) {
   Rows rows = db.query(
       "INSERT INTO drivers (entry, driver_id, change) VALUES (?1, ?2, ?3) "
@@ -51,41 +57,42 @@ std::int64_t touch_driver(Database& db, const Description& d, std::int64_t chang
 
 void insert_outcome(Database& db, std::int64_t driver, std::int64_t seq, const Outcome& outcome) {
   Json metrics;
-  for (const Metric& metric : outcome.metrics) metrics[metric.name] = metric.value;
+  for (const Metric& metric : outcome.metrics) metrics[metric.name.view()] = metric.value;
   std::optional<double> value, noise;
   if (outcome.figure) std::tie(value, noise) = std::pair(outcome.figure->value, outcome.figure->spread);
   row_inserter(db, "outcomes", driver, seq)(
       outcome.workload, outcome.revision, outcome.status, value, noise, outcome.shortened,
-      metrics.is_null() ? std::nullopt : std::optional(dump_json(metrics)), outcome.detail);
+      metrics.is_null() ? std::nullopt : std::optional(dump_json(metrics)), outcome.detail.view());
 }
 
 Outcome outcome_in(const Rows& rows) {
   Outcome outcome;
-  std::string_view metrics;
+  std::string_view metrics, detail;
   std::optional<double> value;
   double noise = 0;
   from_row(rows, outcome.workload, outcome.revision, outcome.status, value, noise, outcome.shortened, metrics,
-           outcome.detail);
+           detail);
+  outcome.detail = SharedText(detail);
   if (value) outcome.figure = {*value, *value, *value, noise};
   if (metrics.empty()) return outcome;
   const Json object = parse_json(metrics);
   outcome.metrics.reserve(object.size());
   for (const auto& [name, number] : object.get_ref<const Json::object_t&>())
-    outcome.metrics.push_back({name, number});
+    outcome.metrics.push_back({SharedText(name), number});
   return outcome;
 }
 
 }  // namespace
 
 CatalogState catalog_state(Database& db) {
-  Rows rows = db.query("SELECT signature, epoch, change, reports FROM catalog");
+  Rows rows = db.query("SELECT signature, epoch, change, reports, suites_change FROM catalog");
   rows.next();
-  return {std::string(rows.bytes(0)), rows.integer(1), rows.integer(2), rows.integer(3)};
+  return {std::string(rows.bytes(0)), rows.integer(1), rows.integer(2), rows.integer(3), rows.integer(4)};
 }
 
 void set_catalog_state(Database& db, const CatalogState& state) {
-  db.run("UPDATE catalog SET signature = ?, epoch = ?, change = ?, reports = ?",
-         {state.signature, state.epoch, state.change, state.reports});
+  db.run("UPDATE catalog SET signature = ?, epoch = ?, change = ?, reports = ?, suites_change = ?",
+         {state.signature, state.epoch, state.change, state.reports, state.suites_change});
 }
 
 const std::string& own_signature() {
@@ -125,10 +132,7 @@ void insert_run(Database& db, std::int64_t seq, const Run& run, std::int64_t cha
 }
 
 void delete_runs(Database& db, std::int64_t seq, std::int64_t change) {
-  std::vector<std::int64_t> drivers;
-  for (Rows rows = db.query("SELECT driver FROM runs WHERE seq = ?", {seq}); rows.next();)
-    drivers.push_back(rows.integer(0));
-  for (const std::int64_t driver : drivers) {
+  for (const std::int64_t driver : integers(db.query("SELECT driver FROM runs WHERE seq = ?", {seq}))) {
     db.run("DELETE FROM runs WHERE driver = ? AND seq = ?", {driver, seq});
     db.run("DELETE FROM descriptions WHERE driver = ? AND seq = ?", {driver, seq});
     db.run("DELETE FROM outcomes WHERE driver = ? AND seq = ?", {driver, seq});
@@ -145,10 +149,12 @@ void delete_all_runs(Database& db) {
 }
 
 std::vector<std::int64_t> drivers_changed_since(Database& db, std::int64_t change) {
-  std::vector<std::int64_t> drivers;
-  for (Rows rows = db.query("SELECT id FROM drivers WHERE change > ?", {change}); rows.next();)
-    drivers.push_back(rows.integer(0));
-  return drivers;
+  return integers(db.query("SELECT id FROM drivers WHERE change > ?", {change}));
+}
+
+std::vector<std::int64_t> reports_of_suite(Database& db, std::string_view suite) {
+  return integers(
+      db.query("SELECT DISTINCT seq FROM runs WHERE instr(' ' || suites || ' ', ' ' || ? || ' ')", {suite}));
 }
 
 std::map<std::int64_t, RunHeader> run_headers(Database& db, std::int64_t driver) {

@@ -7,10 +7,11 @@
 namespace gpucensus::store {
 
 struct CatalogState {
-  std::string signature;     // of the release that derived the tables
-  std::int64_t epoch = 0;    // new with each rebuild
-  std::int64_t change = 0;   // rises with each commit
-  std::int64_t reports = 0;  // that are visible
+  std::string signature;           // of the release that derived the tables
+  std::int64_t epoch = 0;          // new with each rebuild
+  std::int64_t change = 0;         // rises with each commit
+  std::int64_t reports = 0;        // that are visible
+  std::int64_t suites_change = 0;  // the `change` that last published or hid a suite
 };
 
 CatalogState catalog_state(Database& db);
@@ -35,6 +36,9 @@ std::vector<std::int64_t> drivers_changed_since(Database& db, std::int64_t chang
 std::map<std::int64_t, RunHeader> run_headers(Database& db, std::int64_t driver);
 // The whole run. Its description has the digest of its traits, and not the traits themselves.
 Run load_run(Database& db, std::int64_t driver, std::int64_t seq, const RunHeader& header);
+
+// The numbers of the visible reports that hold tests of the suite.
+std::vector<std::int64_t> reports_of_suite(Database& db, std::string_view suite);
 
 struct RecentRun {
   std::int64_t seq = 0;

@@ -32,6 +32,7 @@ void copy_registry(Database& from, Database& to) {
   for (const Token& token : snapshot.tokens) insert_token(to, token);
   for (const std::string& id : snapshot.hidden) set_banned(to, Ban::hidden_report, id, true);
   for (const std::string& name : snapshot.blocked) set_banned(to, Ban::blocked_submitter, name, true);
+  for (const StoredSuite& suite : snapshot.suites) put_suite(to, suite);
   for_each_report(from, snapshot, [&](const Envelope& envelope, std::string_view compressed) {
     insert_report(to, envelope, compressed);
   });
@@ -47,15 +48,15 @@ Snapshot take_snapshot(Database& db) {
     return std::set(list.begin(), list.end());
   };
   return {address_key(db), tokens(db), names(Ban::hidden_report), names(Ban::blocked_submitter),
-          last_seq(db)};
+          last_seq(db),    suites(db)};
 }
 
 void for_each_report(Database& db, const Snapshot& snapshot, const ReportVisitor& visit) {
   for (auto batch = read_batch(db, 0, snapshot.last_seq); !batch.empty();
        batch = read_batch(db, batch.back().envelope.seq, snapshot.last_seq)) {
     for (auto& [envelope, compressed] : batch) {
-      // The stored flag may have changed since the snapshot was taken.
-      envelope.visible =
+      // A report that was hidden at any time since the snapshot stays out of a public export.
+      envelope.visible &=
           !snapshot.hidden.contains(envelope.id) && !snapshot.blocked.contains(envelope.submitter);
       visit(envelope, compressed);
     }

@@ -8,6 +8,7 @@
 
 #include "server/store/access.hpp"
 #include "server/store/reports.hpp"
+#include "server/store/suites.hpp"
 
 namespace gpucensus::store {
 
@@ -18,6 +19,7 @@ struct Snapshot {
   std::set<std::string> hidden;
   std::set<std::string> blocked;
   std::int64_t last_seq = 0;
+  std::vector<StoredSuite> suites;
 };
 
 Snapshot take_snapshot(Database& db);

@@ -135,7 +135,7 @@ TEST_CASE("at a chosen size only the status and the 1080p figures are evidence")
   const Outcome outcome = median3_of(inbox);
   CHECK(outcome.passes());
   CHECK(!outcome.figure);
-  CHECK(outcome.metrics == std::vector<Metric>{{"frame_ms", 4}});
+  CHECK(outcome.metrics == std::vector<Metric>{{SharedText("frame_ms"), 4}});
 }
 
 TEST_CASE("a timeout counts only when undisturbed, at a fitted size, and at the default limit or longer") {

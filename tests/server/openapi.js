@@ -34,7 +34,7 @@ const validators = new Map();
 
 export function holdToOpenApi(method, path, { status, headers, json }) {
   const bare = path.split("?")[0];
-  const operations = openapi.paths[bare] ?? openapi.paths[bare.replace(/[^/]+$/, "{id}")];
+  const operations = openapi.paths[bare] ?? openapi.paths[bare.replace(/(?<=\/workloads\/).+|[^/]+$/, "{id}")];
   const described = operations?.[method.toLowerCase()]?.responses;
   const what = `${status} for ${method} ${path}`;
   if (!described) return assert.ok(status >= 400, `${what} is of no described route`);

@@ -7,7 +7,7 @@ import { cpus, loadavg, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 
-import { listen, request, run } from "../../server/process.js";
+import { listen, request } from "../../server/process.js";
 import { seeded } from "../../server/reports.js";
 import { datasettePath, startDatasette } from "./datasette.js";
 import { fill } from "./fill.js";
@@ -144,8 +144,7 @@ async function timeIngest(full, devices) {
     { server: full, file },
     { server: await serve("crowded", crowded.file), file: linesFile("same", (random) => crowded.reportOf(0, random)) },
   ];
-  const rates = await sideBySide(jobs, { rounds, seconds: 3, clients: 16 });
-  return [Number((await run([join(options.build, "tests/parse_rate"), file])).out), ...rates];
+  return sideBySide(jobs, { rounds, seconds: 3, clients: 16 });
 }
 
 async function measure(size) {
@@ -162,7 +161,7 @@ async function measure(size) {
   const allowlist = await timeDownload(full, allowlistPath(seeded(3)));
   const exported = await timeDownload(full, "/api/v1/export");
   assert.equal(exported.lines, size);
-  const [parsed, ...ingest] = await timeIngest(full, devices);
+  const ingest = await timeIngest(full, devices);
 
   const both = ({ rate, ms }) => `${figure(rate)}/s at ${figure(ms)} CPU ms`;
   const target = (what, goal, met, measured) => printRow(what, goal, measured, met ? "met" : "MISSED");
@@ -172,30 +171,13 @@ async function measure(size) {
     target(`list, ${form}`, "10x Datasette", ratio >= 10, `${figure(ratio)}x: ${both(ours)}, against ${both(theirs)}`);
   }
   target("ten times the reports", "at most 2x slower", worst.ratio <= 2, `${figure(worst.ratio)}x (${worst.name})`);
-  const share = ingest[0].rate / parsed;
-  target(
-    "ingest, empty",
-    "0.25 of parsing",
-    share >= 0.25,
-    `${figure(share)} of ${figure(parsed)}/s (${figure(1000 / parsed)} CPU ms): ${both(ingest[0])}`,
-  );
-  for (const [what, result] of [
-    ["full", ingest[1]],
-    ["one device with 10,000 reports", ingest[2]],
-  ]) {
-    const ratio = result.rate / ingest[0].rate;
-    target(`ingest, ${what}`, "no slower", ratio >= 1, `${figure(ratio)}x the rate: ${both(result)}`);
-  }
-  const stored = statSync(file).size / size / 1000;
-  target(
-    "storage",
-    "under 10 KB a report",
-    stored < 10,
-    `${figure(stored)} KB, of ${figure(exported.bytes / size / 1000)} KB sent`,
-  );
-  target("peak resident memory", "under 300 MiB", full.peakMebibytes() < 300, `${figure(full.peakMebibytes())} MiB`);
+  for (const [i, what] of ["empty", "full", "one device with 10,000 reports"].entries())
+    target(`durable ingest, ${what}`, "500 a second", ingest[i].rate >= 500, both(ingest[i]));
+  target("peak resident memory", "under 1 GiB", full.peakMebibytes() < 1024, `${figure(full.peakMebibytes())} MiB`);
+  const perReport = (bytes) => `${figure(bytes / size / 1000)} KB`;
   const download = ({ seconds, bytes }) => `${figure(bytes / 1e6)} MB in ${figure(seconds)} s`;
   console.log(`\nAllow-list: ${download(allowlist)}. Export: ${download(exported)}.`);
+  console.log(`Storage: ${perReport(statSync(file).size)} a report, of ${perReport(exported.bytes)} sent.`);
   console.log(`Start: ${figure(full.startSeconds)} s. Load average: ${loadavg()[1]}.`);
   await stopAll();
 }

@@ -1,8 +1,7 @@
 // For each route, requests whose parameters keep changing.
-import { revisions } from "../../server/reports.js";
 import { makers, vendors } from "./synthetic.js";
 
-const workloads = Object.keys(revisions);
+const workloads = ["vector_add", "copy", "fp32", "launch", "erode3", "median3", "harris", "sha256"];
 export const withQuery = (path, query) => `${path}?${new URLSearchParams(query)}`;
 
 // Filtered and sorted, with a search half of the time.

@@ -1,4 +1,5 @@
-// Made-up reports of full size: the real ones of the format fixture, with other names, drivers and figures.
+// Made-up reports of full size: the real ones of the format fixture, with other names, drivers and figures,
+// and with what the probe has gained since: its checks, and each workload's build time.
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 
@@ -54,9 +55,10 @@ function measured(result, speed, random) {
   if (result.status !== "ok") return { ...result, ...same };
   if (random() < 0.002) return { ...same, status: "wrong", detail: `item ${random.below(1e6)} differs` };
   const vary = (value, slower) => rounded(value * (slower ? 1 / speed : speed) * (0.97 + 0.06 * random()));
-  const metrics = {};
+  const metrics = { build_ms: vary(1, true) };
   for (const name in result.metrics) metrics[name] = vary(result.metrics[name], name.endsWith("_ms"));
-  return { ...result, ...same, value: vary(result.value, unit === "us"), noise: rounded(random() / 30), metrics };
+  const figure = { value: vary(result.value, unit === "us"), noise: rounded(random() / 30) };
+  return { ...result, ...same, ...figure, metrics, sizing: "fitted" };
 }
 
 // As the probe would send it.
@@ -73,8 +75,12 @@ export function syntheticReport(number, random, release = random.below(driversPe
     CL_DEVICE_GLOBAL_MEM_SIZE: memory_bytes,
     CL_DEVICE_LOCAL_MEM_SIZE: 16384 << (chip % 3),
   };
+  const checks = Object.keys(revisions)
+    .filter((workload) => !device.results.some((result) => result.workload === workload))
+    .map((workload) => ({ workload, revision: revisions[workload], status: "ok", metrics: { build_ms: 90 } }));
   return JSON.stringify({
     ...template,
+    format: 2,
     id: randomUUID(),
     host: desktop ? host : { ...host, os_version: `${11 + release}`, os_build: `B${release}/${number}` },
     devices: [
@@ -91,7 +97,7 @@ export function syntheticReport(number, random, release = random.below(driversPe
         },
         extensions: device.extensions?.filter((_, i) => (chip + i) % 7 > 0),
         properties: { ...device.properties, ...own },
-        results: device.results.map((result) => measured(result, speed, random)),
+        results: [...device.results.map((result) => measured(result, speed, random)), ...checks],
       },
     ],
   });

@@ -1,4 +1,5 @@
-// Keeps one copy of each set of traits, and of each property, for as long as some driver has it.
+// Keeps one copy of what many drivers repeat, for as long as some driver has it: sets of traits, single
+// properties, the names of metrics, and details.
 #pragma once
 
 #include <mutex>
@@ -10,10 +11,11 @@
 namespace gpucensus::catalog {
 
 // Safe on any thread.
-class SharedTraits {
+class SharedParts {
  public:
-  // The traits of the evidence's description. They are read from its report unless they are in memory.
-  std::shared_ptr<const Traits> get(store::Database& db, const Evidence& evidence);
+  // Makes the evidence use the shared copies. It also gives the evidence its traits, which are read from its
+  // report unless they are in memory.
+  void share(store::Database& db, Evidence& evidence);
 
   // Frees what no driver has any more.
   void release_unused();
@@ -24,11 +26,13 @@ class SharedTraits {
     bool operator()(const PropertyPtr& a, const PropertyPtr& b) const { return *a < *b; }
   };
 
+  std::shared_ptr<const Traits> traits_for(store::Database& db, const Evidence& evidence);
   std::shared_ptr<const Traits> add(const std::string& digest, Traits traits);
 
   std::mutex mutex_;
   std::map<std::string, std::shared_ptr<const Traits>> by_digest_;
   std::set<PropertyPtr, ByValue> properties_;
+  std::set<SharedText> texts_;
 };
 
 }  // namespace gpucensus::catalog
