@@ -20,14 +20,15 @@ struct Sizing {
 
 struct Fit {
   std::size_t amount;
-  Seconds time;    // of one launch
-  bool shortened;  // the device is too slow, or memory too short, for the size that the figure calls for
+  Seconds time;         // of one launch
+  bool shortened;       // the device is too slow, or memory too short, for the size that the figure calls for
+  Seconds long_enough;  // in a launch this long, the fixed cost of launching does not show
 };
 
 // `time_at` loads that amount and gives the time of one launch, without the round trip. It may throw
 // OutOfMemory. Its last call is for the amount returned.
-// `has_levelled` says that the rate is known to have stopped rising at `start`.
+// Below `long_enough`, the amount grows for as long as the rate rises.
 Fit fit(const Sizing& sizing, std::size_t start, const std::function<Seconds(std::size_t)>& time_at,
-        bool has_levelled = false);
+        Seconds long_enough = Seconds::max());
 
 }  // namespace gpucensus

@@ -55,13 +55,12 @@ Choice choose(std::vector<Variant> variants, const Sizing& sizing, const Trials&
       rate = std::max(rate, work / found.times[i]->count());
     }
 
-    // The winner, on a device that is now warm, may call for a larger size. A new one may also have a higher
-    // fixed cost, though that cannot matter at a size that outgrows the caches.
+    // The winner, on a device that is now warm, may call for a larger size.
     const std::size_t searched = loaded;
     const bool same_winner = variants[found.best].form == choice.variant.form;
     choice.variant = variants[found.best];
-    const bool has_levelled = same_winner || sizing.uncached != 0;
-    if (!choice.fit.shortened || !same_winner) choice.fit = fit(sizing, searched, time_at, has_levelled);
+    const Seconds long_enough = same_winner ? Seconds(0) : choice.fit.long_enough;
+    if (!choice.fit.shortened || !same_winner) choice.fit = fit(sizing, searched, time_at, long_enough);
     variants = contenders(variants, found);
     if (loaded < kGrowthForNewSearch * searched || variants.size() == 1) return choice;
   }

@@ -137,6 +137,24 @@ TEST_CASE("a kernel that computes something else, or only part of its work, is w
   }
 }
 
+TEST_CASE("a frame whose launch does nothing only while its transfers are timed is wrong") {
+  Workbench bench = test_device().bench();
+  Plan plan = plan_named(bench, "erode3");
+  plan.load_job = [load = plan.load_job] {
+    Problem job = load();
+    const auto was_checked = std::make_shared<bool>();
+    job.launch = [=, launch = job.launch](const Variant& variant) {
+      if (!*was_checked) launch(variant);
+    };
+    job.verify = [=, verify = job.verify](const Variant& variant) {
+      verify(variant);
+      *was_checked = true;
+    };
+    return job;
+  };
+  CHECK_THROWS_WITH(measure(bench, *find_workload("erode3"), plan), doctest::Contains("with its transfers"));
+}
+
 TEST_SUITE_END();
 
 }  // namespace
