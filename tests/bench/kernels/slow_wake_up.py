@@ -12,11 +12,17 @@ import shutil
 import statistics
 import subprocess
 import tempfile
+import time
+import timeit
 
 WAKE_UPS_MS = (0.3, 1.5, 5.0)
 JITTER = 0.3
 TOLERANCE = 0.15
-SLEEP_OVERSHOOT_US = 60  # Linux lets a sleep run this much longer than asked
+
+
+def slept_us(wake_ms: float) -> float:
+    """How long such a sleep really takes here. A virtual machine can add a good part of a millisecond."""
+    return 1e6 * statistics.median(timeit.repeat(lambda: time.sleep(wake_ms / 1000), number=1, repeat=51))
 
 
 def survey(options: argparse.Namespace, wake_ms: float) -> dict[str, float]:
@@ -54,7 +60,7 @@ def main() -> None:
         clean = statistics.median(values)
         line = f"{name:14}{clean:10.1f}{max(values) / min(values):9.2f}"
         for wake_ms, figures in late.items():
-            expected = clean + 1000 * wake_ms + SLEEP_OVERSHOOT_US if name == "launch" else clean
+            expected = clean + slept_us(wake_ms) if name == "launch" else clean
             ratio = figures[name] / expected
             missed = abs(ratio - 1) > TOLERANCE
             misses += missed

@@ -20,21 +20,21 @@ MORPHOLOGY(erode3, 1, min)
 MORPHOLOGY(erode5, 2, min)
 MORPHOLOGY(dilate3, 1, max)
 
-// A selection sort without branches, which stops at the middle.
-#define MEDIAN(name, radius)                          \
-  KERNEL void name(PARAMETERS, OUT(uchar) out) {      \
-    EACH_PIXEL;                                       \
-    uint values[TAPS(radius)];                        \
-    FOR(i, TAPS(radius)) values[i] = TAP(radius, i);  \
-    FOR(i, TAPS(radius))                              \
-      FOR(j, TAPS(radius)) {                          \
-        if (i <= TAPS(radius) / 2 && j > i) {         \
-          const uint low = min(values[i], values[j]); \
-          values[j] = max(values[i], values[j]);      \
-          values[i] = low;                            \
-        }                                             \
-      }                                               \
-    out[y * pitch + x] = values[TAPS(radius) / 2];    \
+// A bubble sort without branches, which stops at the middle.
+#define MEDIAN(name, radius)                                      \
+  KERNEL void name(PARAMETERS, OUT(uchar) out) {                  \
+    EACH_PIXEL;                                                   \
+    uint values[TAPS(radius)];                                    \
+    FOR(i, TAPS(radius)) values[i] = TAP(radius, i);              \
+    ROLLED for (int pass = 0; pass <= TAPS(radius) / 2; ++pass) { \
+      FOR(i, TAPS(radius)) {                                      \
+        const int next = i + 1 < TAPS(radius) ? i + 1 : i;        \
+        const uint low = min(values[i], values[next]);            \
+        values[next] = max(values[i], values[next]);              \
+        values[i] = low;                                          \
+      }                                                           \
+    }                                                             \
+    out[y * pitch + x] = values[TAPS(radius) / 2];                \
   }
 MEDIAN(median3, 1)
 MEDIAN(median5, 2)
