@@ -1,4 +1,4 @@
-// Times every form once, the other group sizes of the promising forms, and the leaders again.
+// Times every form twice, then the other group sizes of the promising forms, and the leaders again.
 #include "probe/measure/search.hpp"
 
 #include <algorithm>
@@ -27,6 +27,7 @@ Search search(std::span<const Variant> variants, const std::function<Seconds(con
   for (std::size_t i = 0; i < variants.size(); ++i) {
     if (first_of_form.try_emplace(variants[i].form, i).second) try_variant(i);
   }
+  for (const auto& [form, first] : first_of_form) try_variant(first);  // one stall must not rule a form out
   std::vector<std::size_t> leaders;
   for (std::size_t i = 0; i < variants.size(); ++i) {
     const bool reported = !variants[i].metric.empty();

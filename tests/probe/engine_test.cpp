@@ -94,6 +94,17 @@ TEST_CASE("the search finds the fastest group of a promising form, and passes ov
   CHECK_FALSE(found.times[7].has_value());
 }
 
+TEST_CASE("one stall does not cost the fastest form the search") {
+  const std::vector<Variant> variants{{"slow"}, {"fast"}};
+  for (int stalled = 0; stalled < 4; ++stalled) {
+    int calls = 0;
+    const auto time = [&](const Variant& variant) {
+      return Seconds(variant.form == "fast" ? 3ms : 6ms) + (calls++ == stalled ? 50ms : 0ms);
+    };
+    CHECK(search(variants, time).best == 1);
+  }
+}
+
 TEST_CASE("a sample of a large output takes in both ends, and leaves no long gap") {
   Random random(9);
   for (int trial = 0; trial < 300; ++trial) {
