@@ -1,4 +1,4 @@
-// Keeps large device buffers from one problem to the next: fresh memory costs more than most timings.
+// Keeps large device buffers from one problem to the next, because allocating takes longer than most timings.
 #pragma once
 
 #include <memory>
@@ -12,7 +12,7 @@ class BufferPool {
  public:
   BufferPool(Session& session, std::size_t budget_bytes) : session_(session), budget_bytes_(budget_bytes) {}
 
-  // At least that large; a small buffer is exactly that large, so that a memory checker sees its end.
+  // The buffer may be larger than asked. A small one is exact, so that a memory checker sees where it ends.
   std::shared_ptr<Buffer> acquire(std::size_t size_bytes);
 
   void release_idle() { make_room(budget_bytes_); }

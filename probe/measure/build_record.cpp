@@ -26,7 +26,7 @@ BuildOutcome BuildRecord::run_tuned_step(const std::string& name, const std::fun
 }
 
 void BuildRecord::note_loss(const std::string& form, const BuildOutcome& outcome) {
-  constexpr std::size_t kLongestReason = 100;  // several losses must fit in one detail
+  constexpr std::size_t kLongestReason = 200;  // several losses must fit in one detail
   if (outcome.failure)
     losses_.insert(form + " was left out: " + driver_text(*outcome.failure, kLongestReason));
 }

@@ -14,7 +14,7 @@ std::vector<Run> runs_to_check(const Settings& settings, std::size_t count, std:
   constexpr std::size_t kRuns = 64;
   const std::size_t length = 96 / cost;
   if (count <= kAllUpTo / cost || settings.check_everything) return {{0, count}};
-  // One run at a random place in each of as many equal parts, so that no stride of a fault can miss them all.
+  // Each of kRuns equal parts has a run at a random place, so that a fault with a regular stride is found.
   Random random(count);
   const std::size_t part = (count - length) / kRuns;
   std::vector<Run> runs{{0, length}, {count - length, length}};

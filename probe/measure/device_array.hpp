@@ -1,4 +1,4 @@
-// Arrays on the device: filled from a short period, poisoned, and held against a reference.
+// Arrays on the device, and how to fill them, poison them and compare them with a reference.
 #pragma once
 
 #include <cstring>
@@ -20,7 +20,8 @@ struct Run {
   std::size_t count;
 };
 
-// What to compare of an output: all of a small one, else runs spread over it that include both ends.
+// The parts of an output to compare: all of a small one, or runs that are spread over a large one and include
+// both its ends.
 // Where an element costs `cost` times the usual to check, fewer are taken.
 std::vector<Run> runs_to_check(const Settings& settings, std::size_t count, std::size_t cost = 1);
 

@@ -64,7 +64,8 @@ class Image {
     return std::uint64_t{(size_.x + tile_.x - 1 - x) / tile_.x} * ((size_.y + tile_.y - 1 - y) / tile_.y);
   }
 
-  // The first `count` rows, `pitch` bytes apart. The bytes between them are unlike the border's.
+  // The first `count` rows, `pitch` bytes apart. The padding differs from the last pixel, so that a kernel
+  // that reads it is found out.
   std::vector<std::uint8_t> rows(std::size_t count, std::size_t pitch) const;
 
   // The same picture as a single tile.

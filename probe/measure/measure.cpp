@@ -20,6 +20,7 @@ using namespace std::chrono_literals;
 
 constexpr Seconds kMainBudget = 80ms;
 constexpr Seconds kSideBudget = 5ms;
+constexpr std::size_t kLongestDetail = 1000;
 
 void launch_afresh(Workbench& bench, const Problem& problem, const Variant& variant, int launches) {
   reset_outputs(problem, variant);
@@ -143,7 +144,7 @@ Result measure_once(Workbench& bench, const WorkloadInfo& workload, const Plan& 
 void add_build_figures(const BuildRecord& record, Result& result) {
   result.metrics["build_ms"] = record.time() / 1ms;
   if (record.ran_out_of_time())
-    mark_shortened(result, "a tuned shape did not build in time, and was left out");
+    mark_shortened(result, "a tuned shape was left out, because building it took too long or crashed");
   for (const std::string& loss : record.losses()) add_detail(result, loss);
 }
 
@@ -208,7 +209,6 @@ Result measure(Workbench& bench, const WorkloadInfo& workload, const Plan& plan)
 }
 
 Result result_for(const WorkloadInfo& workload, Status status, std::string_view detail) {
-  constexpr std::size_t kLongestDetail = 1000;
   return {.workload = std::string(workload.name),
           .revision = workload.revision,
           .status = status,
@@ -217,7 +217,8 @@ Result result_for(const WorkloadInfo& workload, Status status, std::string_view 
 }
 
 void add_detail(Result& result, std::string_view detail) {
-  result.detail.append(result.detail.empty() ? "" : "; ").append(detail);
+  result.detail =
+      driver_text(result.detail.append(result.detail.empty() ? "" : "; ").append(detail), kLongestDetail);
 }
 
 Seconds time_in_parts(std::size_t parts, const std::function<void(std::size_t)>& part) {

@@ -14,7 +14,7 @@ inline constexpr Seconds kLongestLaunch = std::chrono::milliseconds(50);
 struct Sizing {
   std::size_t smallest = 1;
   std::size_t largest = 1;
-  std::size_t uncached = 0;                     // below this, caches would flatter the figure
+  std::size_t uncached = 0;                     // below this, caches would raise the figure
   Seconds goal = std::chrono::milliseconds(1);  // below this, starting and ending a launch would show
 };
 

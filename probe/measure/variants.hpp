@@ -9,7 +9,7 @@
 namespace gpucensus {
 
 struct Variant {
-  std::string form;  // all that sets it apart but the group size, in words
+  std::string form;  // its name without the group size
   Program* program = nullptr;
   Kernel* kernel = nullptr;
   Extent shape;  // what one item does, as the kernel file declares it
@@ -45,10 +45,10 @@ std::vector<Variant> variants_of(Workbench& bench, const std::string& name,
 // The variant to use where a search is not worth its time.
 const Variant& likeliest(const std::vector<Variant>& variants);
 
-// Skips the workload if none is left.
+// Ends the workload as `skipped` if no variant is left.
 void require_some(const std::vector<Variant>& variants);
 
-// A further entry point of the variant's program, with the variant's group, halved if need be.
+// Another entry point of the variant's program, with the variant's group, halved if need be.
 Variant sibling(const Variant& variant, const std::string& entry);
 
 constexpr std::size_t divide_up(std::size_t count, std::size_t divisor) {
@@ -56,7 +56,7 @@ constexpr std::size_t divide_up(std::size_t count, std::size_t divisor) {
 }
 constexpr std::size_t round_up(std::size_t count, std::size_t step) { return divide_up(count, step) * step; }
 
-// Both round up to whole groups, so kernels test their bounds. The first numbers its items ITEM.
+// Both round up to whole groups, so kernels must test their bounds. In a line, ITEM is the item's number.
 void launch_line(Workbench& bench, const Variant& variant, std::size_t items, Arguments arguments);
 void launch_grid(Workbench& bench, const Variant& variant, Extent items, Arguments arguments);
 

@@ -20,7 +20,7 @@ constexpr Seconds kCpuRamp = 50ms;
 
 std::size_t array_budget(const Limits& limits) {
   constexpr std::uint64_t kEverUseful = std::uint64_t{1} << 30;
-  constexpr std::uint64_t kForCompiler = std::uint64_t{384} << 20;  // counts on a small device
+  constexpr std::uint64_t kForCompiler = std::uint64_t{384} << 20;  // matters on a small device
   const std::uint64_t spare = limits.memory_bytes - std::min(kForCompiler, limits.memory_bytes / 2);
   std::uint64_t bytes = std::min({kEverUseful, limits.allocation_bytes, spare / 24});
   if (limits.shares_host_memory) bytes = std::min(bytes, available_host_bytes() / 12);

@@ -48,7 +48,7 @@ class Workbench {
   std::size_t array_budget_bytes() const { return array_budget_bytes_; }
   BufferPool& buffers() { return buffers_; }
 
-  // At least that large. There is one block, so this ends the use of the last one.
+  // Gives a block of at least that size. There is only one, so a larger request frees the block given before.
   PinnedMemory& pinned(std::size_t size_bytes);
 
   // Runs `step` that many times and waits for the device.

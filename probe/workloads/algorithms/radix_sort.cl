@@ -11,7 +11,8 @@
 #define SORTED(place) sorted[min(place, size - 1)]  // in bounds even if a driver dropped part of a launch
 #define PARAMETERS IN(uint) keys, uint size, uint stretch, uint shift, IN(uint) tallies, OUT(uint) sorted
 
-// All different and in no order. The host can undo this, and so check a result too large to sort itself.
+// Makes keys that all differ and are in no order. The host can undo this function, which lets it check a
+// result that is too large for it to sort.
 KERNEL void generate(OUT(uint) keys, uint size) {
   const uint once = ITEM * 0x9E3779B1u, twice = (once ^ once >> 16) * 0x85EBCA6Bu;
   if (ITEM < size) keys[ITEM] = twice ^ twice >> 16;

@@ -23,7 +23,7 @@ std::vector<std::uint32_t> reference(std::vector<std::uint32_t> keys) {
 // Kernels read four keys at a time.
 Keys room_for(Workbench& bench, std::size_t count) { return {bench, round_up(count, 4)}; }
 
-// All but `verify`. The input is left as it is, so that every launch does the same work.
+// The caller adds `verify`. The input is left as it is, so that every launch does the same work.
 Problem sorting(Workbench& bench, const Keys& input, const Keys& sorted, std::size_t count) {
   const std::size_t most_groups = std::min(kGroupsPerUnit * bench.limits().compute_units, kMostGroups);
   const Keys spare = room_for(bench, count);

@@ -37,7 +37,7 @@ template <class T>
 Plan chains_plan(Workbench& bench, const std::string& name, const Chains<T>& chains) {
   constexpr std::size_t kWidest = 16;
   constexpr std::size_t kEveryShapeDivides = 192;
-  // In step with the compute units, so that none idles at the end.
+  // The size is a multiple of the compute units, so that none of them idles at the end.
   const std::size_t smallest = kEveryShapeDivides * bench.limits().compute_units;
   std::vector<T> repeated;
   for (const T operand : chains.operands) repeated.insert(repeated.end(), kWidest, operand);

@@ -1,7 +1,7 @@
 // Single-precision multiply-add chains.
 
 #define NUMBERS(lanes) VECTOR(float, lanes)
-// Neither fma() nor mad(), since each is slow somewhere: this leaves the choice to the compiler.
+// fma() is slow on some devices and mad() on others, so this leaves the choice to the compiler.
 #define STEP(x, a, b) ((x) * (a) + (a))
 #include "chains.h"
 

@@ -26,7 +26,7 @@ INLINE void filter(IMAGE_PARAMETERS, OUT(uchar) out, TABLE(float) table, const i
   const Strip strip = strip_at(x, width, pixels);
   float weights[25];
   FOR(i, 25) weights[i] = table[i];
-  Real sums[5][REALS(8)];  // of output rows, round and round
+  Real sums[5][REALS(8)];  // a ring of output rows
   FOR(r, rows + 4) {
     Real row[MOST_REALS];
     load_reals(row, ROW(y + r - 2), &strip, pixels, 2);

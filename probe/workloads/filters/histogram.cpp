@@ -63,7 +63,7 @@ Plan plan_histogram(Workbench& bench) {
   require_some(variants);
   Plan plan = image_plan(bench, {variants, std::bind_front(histogram_problem, std::ref(bench))});
   plan.annotate = [&bench](const Variant& variant, std::size_t amount, Result& result) {
-    // Where items collide, a flat image is many times slower, so it starts small again.
+    // A flat image can be many times slower, since items collide on one bin. So its size is fitted anew.
     Problem flat;
     fit({1, amount}, std::max(amount / 64, std::min(amount, kSmallestPixels)), [&](std::size_t pixels) {
       flat = {};

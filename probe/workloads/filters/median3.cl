@@ -11,7 +11,7 @@ typedef struct {
   Pack low, middle, high;
 } Digest;
 
-// What is left of the sum is the middle one; carries between packed pixels cancel.
+// The middle value is the sum less the other two. Carries between packed pixels cancel out.
 INLINE Digest sort3(Pack a, Pack b, Pack c) {
   Digest sorted;
   sorted.low = lesser3(a, b, c);

@@ -7,7 +7,7 @@
 // values of those twenty can be the median, and each window's fifth row decides which.
 #include "pixels.h"
 
-// Sorted values, with one more put in its place.
+// Inserts a value into a sorted list.
 INLINE void insert(Pack* sorted, const int count, Pack value) {
   FOR(i, count) {
     const Pack low = lesser(sorted[i], value);
@@ -17,7 +17,7 @@ INLINE void insert(Pack* sorted, const int count, Pack value) {
   sorted[count] = value;
 }
 
-// Five neighbours. Two adjacent columns sort the same four first, which the compiler then does once.
+// Sorts five neighbours. Two adjacent columns sort the same four first, which the compiler then does once.
 INLINE void sort5(Pack* sorted, const Pack* row, const int column) {
   const Pack* four = row + (column | 1);
   sorted[0] = lesser3(four[0], four[1], four[2]);

@@ -11,7 +11,7 @@ typedef float Real;
 #define greater max_halves
 #define widen(pack) ((pack) & 0x00FF00FFu)
 #define sum_of(value) ((value) * 0x00010001u)
-#define high_bytes(sum) (sum)  // which are what store_packs takes
+#define high_bytes(sum) (sum)  // store_packs takes the high bytes anyway
 
 // Where an item's words lie in any row, and which of their bytes are inside the image.
 typedef struct {

@@ -25,7 +25,7 @@ int reference(const Image& in, Extent target, int x, int y) {
   return nearest_grey(along(top) + (down - top) * (along(top + 1) - along(top)));
 }
 
-// As resize.cl takes them, for all that its items may write. The second source is never past the border.
+// The table that resize.cl takes, padded for all that its items write. No second source is past the border.
 std::vector<std::uint32_t> sources(std::size_t from, std::size_t to) {
   std::vector<std::uint32_t> table(round_up(to, 64));
   for (std::size_t i = 0; i < table.size(); ++i) {

@@ -35,7 +35,7 @@ INLINE void respond(IMAGE_PARAMETERS, OUT(float) out, const int pixels, const in
   const int x = GLOBAL_X * pixels, y = GLOBAL_Y * rows;
   if (x >= width || y >= height) return;
   const Strip strip = strip_at(x, width, pixels);
-  Real grey[3][MOST_REALS], sums[3][3][REALS(8)];  // rows, round and round; xx, xy and yy summed across
+  Real grey[3][MOST_REALS], sums[3][3][REALS(8)];  // rings of rows; `sums` has xx, xy and yy
   FOR(r, rows + 4) {
     load_reals(grey[r % 3], ROW(y + r - 2), &strip, pixels, 2);
     if (r < 2) continue;
