@@ -1,6 +1,8 @@
 // Takes a snapshot, reads its reports in batches, and copies it to a backup.
 #include "server/store/snapshot.hpp"
 
+#include <algorithm>
+
 #include "server/store/new_file.hpp"
 
 namespace gpucensus::store {
@@ -52,12 +54,15 @@ Snapshot take_snapshot(Database& db) {
 }
 
 void for_each_report(Database& db, const Snapshot& snapshot, const ReportVisitor& visit) {
+  const bool hides_suites = std::ranges::any_of(
+      snapshot.hidden, [](const std::string& id) { return id.starts_with(kHiddenSuite); });
   for (auto batch = read_batch(db, 0, snapshot.last_seq); !batch.empty();
        batch = read_batch(db, batch.back().envelope.seq, snapshot.last_seq)) {
     for (auto& [envelope, compressed] : batch) {
-      // A report that was hidden at any time since the snapshot stays out of a public export.
-      envelope.visible &=
-          !snapshot.hidden.contains(envelope.id) && !snapshot.blocked.contains(envelope.submitter);
+      // The stored flag may have changed since the snapshot was taken. But it alone tells of a hidden suite.
+      envelope.visible = !snapshot.hidden.contains(envelope.id) &&
+                         !snapshot.blocked.contains(envelope.submitter) &&
+                         (envelope.visible || !hides_suites);
       visit(envelope, compressed);
     }
   }

@@ -10,10 +10,10 @@ import { parseArgs } from "node:util";
 import { listen, request } from "../../server/process.js";
 import { seeded } from "../../server/reports.js";
 import { datasettePath, startDatasette } from "./datasette.js";
-import { fill } from "./fill.js";
+import { fill, tenfold } from "./fill.js";
 import { sideBySide } from "./load.js";
 import { allowlistPath, listQuery, routes, withQuery } from "./routes.js";
-import { syntheticReport } from "./synthetic.js";
+import { driversPerDevice, syntheticReport } from "./synthetic.js";
 
 const text = { type: "string" };
 const { values: options, positionals } = parseArgs({
@@ -22,8 +22,8 @@ const { values: options, positionals } = parseArgs({
 });
 const sizes = positionals.length ? positionals.map(Number) : [1e3, 1e5, 1e6];
 assert.ok(
-  sizes.every((size) => size >= 1000 && size % 10 === 0),
-  "a number of reports is a multiple of 10, from 1000",
+  sizes.every((size) => size >= 1000 && size % 50 === 0),
+  "a number of reports is a multiple of 50, from 1000",
 );
 const rounds = Number(options.rounds ?? 2);
 const binary = join(options.build, "bin/gpucensus-server");
@@ -134,7 +134,7 @@ async function timeDownload({ url }, path) {
 async function timeIngest(full, devices) {
   const crowded = {
     file: join(kept, "one-device.db"),
-    to: 10000,
+    count: 10000,
     reportOf: (_, random) => syntheticReport(0, random, 0),
   };
   await fill(binary, crowded);
@@ -148,11 +148,11 @@ async function timeIngest(full, devices) {
 }
 
 async function measure(size) {
-  const devices = Math.min(20000, size / 10);
-  const reportOf = (i, random) => syntheticReport(i < devices ? i : random.below(devices), random);
+  const devices = Math.min(20000, size / 50);
+  const reportOf = (i, random) => syntheticReport(i % devices, random, Math.floor(i / devices) % driversPerDevice);
   const [base, file] = [`${size}-tenth.db`, `${size}.db`].map((name) => join(kept, name));
-  await fill(binary, { file: base, to: size / 10, reportOf });
-  await fill(binary, { file, base, from: size / 10, to: size, reportOf });
+  await fill(binary, { file: base, count: size / 10, reportOf });
+  await tenfold(join(options.datasette, "sqlite3"), { file, base });
 
   console.log(`\n## ${figure(size)} reports on ${figure(devices)} devices`);
   const [tenth, full] = [await serve("tenth", base), await serve("full", file)];
@@ -177,7 +177,7 @@ async function measure(size) {
   const perReport = (bytes) => `${figure(bytes / size / 1000)} KB`;
   const download = ({ seconds, bytes }) => `${figure(bytes / 1e6)} MB in ${figure(seconds)} s`;
   console.log(`\nAllow-list: ${download(allowlist)}. Export: ${download(exported)}.`);
-  console.log(`Storage: ${perReport(statSync(file).size)} a report, of ${perReport(exported.bytes)} sent.`);
+  console.log(`Storage: ${perReport(10 * statSync(base).size)} a report, of ${perReport(exported.bytes)} sent.`);
   console.log(`Start: ${figure(full.startSeconds)} s. Load average: ${loadavg()[1]}.`);
   await stopAll();
 }

@@ -19,7 +19,7 @@ const families = [
 ];
 export const vendors = families.map((family) => family.vendor);
 const chipsPerFamily = 60;
-const driversPerDevice = 4;
+export const driversPerDevice = 4;
 
 // What the device of this number is, in every report on it.
 function modelOf(number) {
