@@ -106,6 +106,8 @@ if(GPUCENSUS_PROBE)
     GIT https://github.com/KhronosGroup/OpenCL-Headers TAG v2023.02.06 INCLUDE .)
   target_compile_definitions(deps::opencl INTERFACE CL_TARGET_OPENCL_VERSION=300
     CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+  gpucensus_header_library(xxhash HEADER xxhash.h
+    GIT https://github.com/Cyan4973/xxHash TAG v0.8.2 INCLUDE .)
   gpucensus_header_library(stb HEADER stb_image.h SUBFOLDER stb
     GIT https://github.com/nothings/stb TAG f75e8d1cad7d90d72ef7a4661f1b994ef78b4e31 INCLUDE .)
 endif()

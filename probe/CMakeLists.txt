@@ -9,6 +9,8 @@ if(GPUCENSUS_HTTP)
   set_source_files_properties(submit/http.cpp PROPERTIES COMPILE_DEFINITIONS GPUCENSUS_HTTP COMPILE_OPTIONS -Os)
 endif()
 
+target_link_libraries(gpucensus_probe PRIVATE deps::xxhash)
+
 include(Kernels.cmake)
 
 add_executable(gpucensus cli/main.cpp)

@@ -7,15 +7,15 @@
 declare -A packages=(
   # Compiling the probe and the registry.
   [build]="g++ cmake ninja-build git ca-certificates
-           nlohmann-json3-dev libfmt-dev libcli11-dev? libpugixml-dev libstb-dev? libssl-dev
+           nlohmann-json3-dev libfmt-dev libcli11-dev? libpugixml-dev libstb-dev? libxxhash-dev libssl-dev
            opencl-c-headers libsqlite3-dev libsqlitecpp-dev? libzstd-dev zlib1g-dev"
 
   # Compiling the probe alone: for other machines, and on a phone under Termux's own names.
   [probe]="cmake ninja-build git ca-certificates
-           nlohmann-json3-dev libfmt-dev libcli11-dev? libstb-dev? opencl-c-headers"
+           nlohmann-json3-dev libfmt-dev libcli11-dev? libstb-dev? libxxhash-dev opencl-c-headers"
   [aarch64-linux]="g++-aarch64-linux-gnu"
   [armv7-linux]="g++-arm-linux-gnueabihf"
-  [termux]="clang cmake ninja git nlohmann-json? opencl-headers?"
+  [termux]="clang cmake ninja git nlohmann-json? opencl-headers? xxhash?"
 
   # Testing those builds.
   [targets]="qemu-user binutils-aarch64-linux-gnu clang-16"

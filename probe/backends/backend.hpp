@@ -101,6 +101,8 @@ using Arguments = std::initializer_list<Argument>;
 
 enum class Access { read, write };
 
+class UserSession;
+
 // One device, open for work.
 class Session : public Resource {
  public:
@@ -113,6 +115,9 @@ class Session : public Resource {
   virtual std::unique_ptr<Program> load_binary(const std::string& /*binary*/) {
     throw Failure(Status::unsupported, "the API loads no binary of a program");
   }
+
+  // For the user's own kernels, which share this session's buffers, queue and timer.
+  virtual UserSession& user_session() = 0;
 
   virtual std::unique_ptr<Buffer> allocate(std::size_t size_bytes) = 0;
   virtual std::unique_ptr<PinnedMemory> allocate_pinned(std::size_t size_bytes) = 0;

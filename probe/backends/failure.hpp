@@ -1,6 +1,7 @@
 // The ways in which work on a device ends without a result.
 #pragma once
 
+#include <algorithm>
 #include <stdexcept>
 #include <string>
 
@@ -29,6 +30,19 @@ class OutOfMemory : public Failure {
  public:
   explicit OutOfMemory(const std::string& detail)
       : Failure(Status::skipped, "out of memory: " + detail, Obstacle::memory) {}
+};
+
+// A failure of a user's test. The log may quote the user's source, so it never enters a report.
+class LoggedFailure : public Failure {
+ public:
+  LoggedFailure(Status status, const std::string& detail, const std::string& log,
+                Obstacle obstacle = Obstacle::none)
+      : Failure(status, detail, obstacle), log_(log.substr(0, std::min(log.find('\0'), kLongestLog))) {}
+  const std::string& log() const { return log_; }
+
+ private:
+  static constexpr std::size_t kLongestLog = 32768;
+  std::string log_;
 };
 
 // A launch was refused for the size of its groups. The kernel's limit is now lower, so a new plan may pass.

@@ -1,6 +1,7 @@
 // What the user's own kernels need of a back end, beyond what the built-in ones do.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -29,6 +30,9 @@ struct NullPointer {
 
 // In the order of OpenCL's constants.
 enum class Addressing { none, clamp_to_edge, clamp, repeat, mirrored_repeat };
+constexpr auto names_of(Addressing) {
+  return std::array{"none", "clamp_to_edge", "clamp", "repeat", "mirrored_repeat"};
+}
 
 struct Sampler {
   bool normalized = false;

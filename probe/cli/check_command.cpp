@@ -5,9 +5,9 @@
 #include <filesystem>
 #include <memory>
 
-#include "probe/cli/progress.hpp"
 #include "probe/cli/survey_options.hpp"
 #include "probe/cli/terminal.hpp"
+#include "probe/cli/test_findings.hpp"
 #include "probe/files/files.hpp"
 #include "schema/json.hpp"
 #include "schema/report_json.hpp"
@@ -25,6 +25,7 @@ struct CheckOptions {
   std::vector<std::string> profiles;
   std::optional<std::string> report;
   SurveyOptions survey;
+  std::optional<std::string> keep_folder;
   bool json = false;
 };
 
@@ -39,17 +40,24 @@ std::vector<Rule> load_rules(const CheckOptions& options) {
     std::ranges::move(load_profile(name).require, std::back_inserter(texts));
   texts.insert(texts.end(), options.require.begin(), options.require.end());
   if (texts.empty()) throw UsageError("there is nothing to check: give --require RULE or --profile NAME");
-  return parse_rules(texts, Scope::gpus);
+  const std::shared_ptr<const CheckedSuite>& suite = options.survey.suite.checked;
+  return parse_rules(texts, Scope::gpus, suite ? WorkloadSet({&suite->listing, 1}) : WorkloadSet());
 }
 
-// Runs only the workloads that the rules name.
-Report survey_for(const std::vector<Rule>& rules, SurveyOptions options) {
+// Runs only the workloads and tests that the rules name.
+Report survey_for(const std::vector<Rule>& rules, const CheckOptions& check) {
+  const auto is_named = [&](std::string_view name) {
+    return std::ranges::any_of(rules, [&](const Rule& rule) { return rule.names(name); });
+  };
+  SurveyOptions options = check.survey;
   for (const WorkloadInfo& workload : kWorkloads) {
-    const auto names_it = [&](const Rule& rule) { return rule.names(workload.name); };
-    if (std::ranges::any_of(rules, names_it)) options.workloads.push_back(&workload);
+    if (is_named(workload.name)) options.workloads.push_back(&workload);
   }
-  const ProgressLine progress;
-  return survey(options, std::cref(progress));
+  std::erase_if(options.suite.tests, [&](std::size_t index) {
+    const Suite& suite = options.suite.checked->suite;
+    return !is_named(suite.name + '/' + suite.tests[index].name);
+  });
+  return survey_here(options, check.keep_folder);
 }
 
 std::string as_text(const ReportDecision& result, const std::vector<Rule>& rules) {
@@ -86,7 +94,9 @@ int check(const CheckOptions& options) {
   if (options.report && (options.survey.devices.api || options.survey.devices.number)) {
     throw UsageError("--api and --device choose what to probe; with a report, use a rule such as api=cuda");
   }
-  const Report report = options.report ? read_report(*options.report) : survey_for(rules, options.survey);
+  if (options.report && options.keep_folder)
+    throw UsageError("--keep saves what a run gives, so it cannot go with a report");
+  const Report report = options.report ? read_report(*options.report) : survey_for(rules, options);
   const ReportDecision result = judge(rules, report);
   print(options.json ? as_json(result) : as_text(result, rules));
   if (result.device && result.decision.rule && result.decision.rule->text == "type=gpu") {
@@ -109,7 +119,9 @@ Command check_command() {
        append(state->require), Count::any},
       {"--profile", "FILE", "A file of rules, or one of" + profiles.substr(1), append(state->profiles),
        Count::any},
-      {"--json", "", "Print the verdict as JSON", set(state->json)}};
+      {"--json", "", "Print the verdict as JSON", set(state->json)},
+      suite_option(state->survey, "A suite whose tests the rules name, as in 'camera/*=ok'"),
+      keep_option(state->keep_folder)};
   std::ranges::move(device_options(state->survey), std::back_inserter(options));
   return {"check", "Hold a device to rules; exits 0 for yes, 1 for no and 3 for unknown", options, [state] {
             try {

@@ -14,6 +14,10 @@ class UsageError : public std::invalid_argument {
   using std::invalid_argument::invalid_argument;
 };
 
+inline int exit_code_for(const std::exception& error) {
+  return dynamic_cast<const std::invalid_argument*>(&error) != nullptr ? 2 : 1;
+}
+
 enum class Count { optional, required, any, at_least_one };
 
 struct Option {
@@ -28,7 +32,8 @@ struct Command {
   std::string name;
   std::string summary;
   std::vector<Option> options;
-  std::function<int()> run;  // gives the exit code; it keeps alive whatever the options write to
+  std::function<int()> run;          // gives the exit code; it keeps alive whatever the options write to
+  std::vector<Command> subcommands;  // in place of the options and `run`
 };
 
 template <class Target>

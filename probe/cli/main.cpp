@@ -15,16 +15,13 @@ namespace gpucensus {
 // clang-format off
 #define GPUCENSUS_COMMANDS(C) \
   C(run) C(info) C(doctor) C(workloads) C(apply) C(show) C(compare) C(check) C(import) C(submit) C(withdraw) \
-  C(adb) C(ssh)
+  C(adb) C(ssh) C(suite)
 // clang-format on
 
 #define DECLARE(name) Command name##_command();
 GPUCENSUS_COMMANDS(DECLARE)
 
 namespace {
-
-constexpr int kFailed = 1;
-constexpr int kUsage = 2;
 
 // A worker's channel would take the number of a closed stream, and what is printed would land in it.
 void hold_standard_streams() {
@@ -50,17 +47,22 @@ void declare(CLI::App& parser, const Option& option) {
   }
 }
 
+void declare(CLI::App& parser, const std::vector<Command>& commands) {
+  parser.require_subcommand(1);
+  for (const Command& command : commands) {
+    CLI::App* its_parser = parser.add_subcommand(command.name, command.summary)->footer("");
+    for (const Option& option : command.options) declare(*its_parser, option);
+    if (!command.subcommands.empty()) declare(*its_parser, command.subcommands);
+  }
+}
+
 int dispatch(std::vector<std::string> words) {
 #define LIST(name) name##_command(),
   const std::vector<Command> commands{GPUCENSUS_COMMANDS(LIST)};
   CLI::App parser("Finds out where GPU compute code runs correctly, and how fast.", "gpucensus");
   parser.set_version_flag("--version", "gpucensus " GPUCENSUS_VERSION);
   parser.footer("With no command, `run` is meant: see `gpucensus run --help` for its options.");
-  parser.require_subcommand(1);
-  for (const Command& command : commands) {
-    CLI::App* its_parser = parser.add_subcommand(command.name, command.summary)->footer("");
-    for (const Option& option : command.options) declare(*its_parser, option);
-  }
+  declare(parser, commands);
 
   if (words.empty() ||
       (words[0].starts_with('-') && words[0] != "-h" && words[0] != "--help" && words[0] != "--version")) {
@@ -78,6 +80,9 @@ int dispatch(std::vector<std::string> words) {
     throw UsageError(std::string(error.what()) + "; see `gpucensus " +
                      (chosen == commands.end() ? "" : chosen->name + " ") + "--help`");
   }
+  for (const Command& subcommand : chosen->subcommands) {
+    if (parser.get_subcommand(chosen->name)->got_subcommand(subcommand.name)) return subcommand.run();
+  }
   return chosen->run();
 }
 
@@ -90,7 +95,6 @@ int main(int count, char** words) {
     return gpucensus::dispatch({words + 1, words + count});
   } catch (const std::exception& error) {
     gpucensus::print_error(error.what());
-    return dynamic_cast<const std::invalid_argument*>(&error) != nullptr ? gpucensus::kUsage
-                                                                         : gpucensus::kFailed;
+    return gpucensus::exit_code_for(error);
   }
 }

@@ -9,11 +9,13 @@
 #include "probe/cli/delivery.hpp"
 #include "probe/cli/progress.hpp"
 #include "probe/cli/survey_options.hpp"
+#include "probe/cli/test_findings.hpp"
 #include "probe/host/root.hpp"
 #include "probe/remote/adb.hpp"
 #include "probe/remote/remote_survey.hpp"
 #include "probe/remote/ssh.hpp"
 #include "probe/supervisor/interrupt.hpp"
+#include "schema/text.hpp"
 
 namespace gpucensus {
 namespace {
@@ -36,23 +38,39 @@ void add_remote_options(std::vector<Option>& options, RemoteRun& run) {
   for (Option option : survey_options(run.survey)) {
     option.take = [&run, name = option.names, check = option.take](const std::string& value) {
       check(value);
-      run.job.arguments.insert(run.job.arguments.end(), {name, value});
+      run.job.suite = run.survey.suite.checked;
+      if (name != "--suite") run.job.arguments.insert(run.job.arguments.end(), {name, value});
     };
     options.push_back(option);
   }
+  options.push_back(keep_option(run.job.keep_folder));
   add_delivery_options(options, run.delivery);
 }
 
-// Surveys all the machines at once, and returns when every one has ended.
-std::vector<std::future<Report>> survey_each(const Links& links, const RemoteJob& job) {
+std::string fit_for_file_name(std::string serial) {
+  std::ranges::replace_if(serial, [](char c) { return c == '/' || c == ':'; }, '_');
+  return serial;
+}
+
+// Surveys all the machines at once, and returns when every one has ended. Each adds to its own findings.
+std::vector<std::future<Report>> survey_each(const Links& links, const RemoteJob& job, bool is_group,
+                                             std::vector<std::string>& findings) {
   const InterruptWatch watch;
   ProgressBoard board(links.size());
   std::vector<std::future<Report>> outcomes;
   outcomes.reserve(links.size());
   for (std::size_t i = 0; i < links.size(); ++i) {
     outcomes.push_back(std::async(std::launch::async, [&, i] {
-      return survey_remote(*links[i], job, [&](std::string_view line) {
-        board.show(i, fmt::format("{}: {}", links[i]->name(), line));
+      RemoteJob its_job = job;
+      if (is_group && job.keep_folder)
+        its_job.keep_folder = *job.keep_folder + '/' + fit_for_file_name(links[i]->name());
+      return survey_remote(*links[i], its_job, [&](std::string_view line) {
+        if (line.starts_with(kFindingMark)) {
+          findings[i] +=
+              fmt::format("{}{}\n", is_group ? printable(links[i]->name()) + ' ' : "", printable(line));
+        } else {
+          board.show(i, fmt::format("{}: {}", links[i]->name(), trim(line)));
+        }
       });
     }));
   }
@@ -61,10 +79,9 @@ std::vector<std::future<Report>> survey_each(const Links& links, const RemoteJob
 }
 
 // phones.json becomes phones-SERIAL.json.
-std::string file_for_one(std::filesystem::path file, std::string serial) {
-  std::ranges::replace_if(serial, [](char c) { return c == '/' || c == ':'; }, '_');
+std::string file_for_one(std::filesystem::path file, const std::string& serial) {
   return file.replace_filename(
-      fmt::format("{}-{}{}", file.stem().string(), serial, file.extension().string()));
+      fmt::format("{}-{}{}", file.stem().string(), fit_for_file_name(serial), file.extension().string()));
 }
 
 // The table has a column for each device.
@@ -73,15 +90,20 @@ std::string format_side_by_side(const std::vector<Report>& reports, const Survey
   for (const WorkloadInfo* workload : survey.workloads) {
     rows.push_back({{std::string(workload->name)}, {std::string(name_of(workload->unit)), Style::dim}});
   }
+  for (const std::size_t index : survey.suite.tests) {
+    const Suite& suite = survey.suite.checked->suite;
+    const SuiteTest& test = suite.tests[index];
+    rows.push_back({{suite.name + '/' + test.name}, {test.kernel.empty() ? "" : "ms", Style::dim}});
+  }
   for (const Report& report : reports) {
     for (const Device& device : report.devices) {
       rows[0].push_back({report.host.model, Style::bold, true});
       rows[1].push_back({device.name, Style::plain, true});
-      for (std::size_t i = 0; i < survey.workloads.size(); ++i) {
-        const auto result = std::ranges::find(device.results, survey.workloads[i]->name, &Result::workload);
-        rows[i + 2].push_back(result == device.results.end() ? Cell{}
-                              : result->value ? Cell{format_figure(*result->value), Style::plain, true}
-                                              : status_cell(result->status));
+      for (Row& row : std::span(rows).subspan(2)) {
+        const auto result = std::ranges::find(device.results, row[0].text, &Result::workload);
+        row.push_back(result == device.results.end() ? Cell{}
+                      : result->value                ? Cell{format_figure(*result->value), Style::plain, true}
+                                                     : status_cell(result->status));
       }
     }
   }
@@ -91,19 +113,23 @@ std::string format_side_by_side(const std::vector<Report>& reports, const Survey
 // One machine's failure costs the others nothing.
 int run_remotely(const Links& links, const RemoteRun& run, bool is_group) {
   survive_closed_pipe(run.delivery);
-  std::vector<std::future<Report>> outcomes = survey_each(links, run.job);
+  prepare_keep_folder(run.job.keep_folder, run.survey);
+  std::vector<std::string> findings(links.size());
+  std::vector<std::future<Report>> outcomes = survey_each(links, run.job, is_group, findings);
   std::vector<Report> reports;
   int code = 0;
   for (std::size_t i = 0; i < links.size(); ++i) {
+    print_findings(findings[i]);
     try {
       const Report& report = reports.emplace_back(outcomes[i].get());
       Delivery delivery = run.delivery;
       if (is_group && delivery.output) delivery.output = file_for_one(*delivery.output, links[i]->name());
-      code |= deliver(report, delivery, Listing::results, run.survey.devices.number.value_or(0));
+      code =
+          std::max(code, deliver(report, delivery, Listing::results, run.survey.devices.number.value_or(0)));
       if (is_group && !delivery.json) print("\n");
-    } catch (const std::runtime_error& error) {
+    } catch (const std::exception& error) {
       print_error(fmt::format("{}: {}", links[i]->name(), error.what()));
-      code = 1;
+      code = std::max(code, exit_code_for(error));
     }
   }
   if (is_group && !run.delivery.json) print(format_side_by_side(reports, run.survey));

@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "schema/evidence/outcome.hpp"
+#include "schema/suite.hpp"
 #include "schema/workloads.hpp"
 
 namespace gpucensus {
@@ -87,9 +88,11 @@ std::string format_results(const Device& device, const Palette& palette) {
   std::vector<Row> rows;
   std::string_view group;
   for (const Result& result : device.results) {
-    if (const WorkloadInfo* workload = find_workload(result.workload);
-        workload && name_of(workload->group) != group) {
-      group = name_of(workload->group);
+    const WorkloadInfo* workload = find_workload(result.workload);
+    const std::string_view its_group =
+        workload != nullptr ? name_of(workload->group) : suite_of(result.workload);
+    if (!its_group.empty() && its_group != group) {
+      group = its_group;
       rows.push_back({{std::string(group), Style::dim}});
     }
     Row& row = rows.emplace_back(Row{{"  " + result.workload}});
@@ -160,13 +163,16 @@ std::string format_report(const Report& report, Listing listing, const Palette& 
   if (const std::string conditions = conditions_line(report.host); !conditions.empty()) {
     text += palette(conditions, Style::dim) + '\n';
   }
+  const bool has_results =
+      std::ranges::any_of(report.devices, [](const Device& one) { return !one.results.empty(); });
   std::size_t number = first_number;
   for (const Device& device : report.devices) {
     text += fmt::format("\n{}\n{}\n{}\n",
                         palette(fmt::format("Device {}: {}", number++, device.name), Style::bold),
                         palette(device_line(device)), reach_line(device, palette));
-    text += listing == Listing::properties || device.results.empty() ? format_properties(device, palette)
-                                                                     : format_results(device, palette);
+    text += listing == Listing::properties || !has_results ? format_properties(device, palette)
+            : device.results.empty()                       ? "  Nothing was run on this device.\n"
+                                                           : format_results(device, palette);
     if (device.sustained) text += format_sustained(*device.sustained, palette);
   }
   return text + format_runtimes(report, palette);

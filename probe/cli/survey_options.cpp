@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <numeric>
 #include <sstream>
 
 #include "probe/measure/image.hpp"
@@ -26,6 +27,29 @@ void include_a_load(SurveyOptions& options) {
   };
   if (options.sustain && std::ranges::none_of(options.workloads, is_rate))
     options.workloads.insert(options.workloads.begin(), find_workload("fp32"));
+}
+
+// Names of the form SUITE/TEST narrow the suite down, and the others choose workloads.
+void choose_only(const std::string& names, SurveyOptions& options) {
+  std::vector<std::string> workloads;
+  std::set<std::size_t> tests;
+  std::istringstream list(names + ',');
+  for (std::string name; std::getline(list >> std::ws, name, ',');) {
+    if (suite_of(name).empty()) {
+      workloads.push_back(name);
+      continue;
+    }
+    if (!options.suite.checked)
+      throw UsageError(fmt::format("'{}' is a suite's test, so it needs --suite", name));
+    const Suite& suite = options.suite.checked->suite;
+    const auto test = std::ranges::find(suite.tests, name,
+                                        [&](const SuiteTest& one) { return suite.name + '/' + one.name; });
+    if (test == suite.tests.end())
+      throw UsageError(fmt::format("the suite '{}' has no test '{}'", suite.name, name));
+    tests.insert(static_cast<std::size_t>(test - suite.tests.begin()));
+  }
+  if (!tests.empty()) options.suite.tests.assign(tests.begin(), tests.end());
+  if (!workloads.empty()) options.workloads = parse_workloads(fmt::format("{}", fmt::join(workloads, ",")));
 }
 
 }  // namespace
@@ -90,14 +114,26 @@ std::vector<Option> device_options(SurveyOptions& options) {
            [&](const std::string& text) { options.timeout = parse_seconds("--timeout", text); }}};
 }
 
+Option suite_option(SurveyOptions& options, std::string help) {
+  return {"--suite", "FILE", std::move(help), [&](const std::string& path) {
+            options.suite.checked = std::make_shared<CheckedSuite>(check_suite(path));
+            options.suite.tests.resize(options.suite.checked->suite.tests.size());
+            std::iota(options.suite.tests.begin(), options.suite.tests.end(), 0);
+            options.workloads.clear();
+          }};
+}
+
 std::vector<Option> survey_options(SurveyOptions& options) {
   for (const WorkloadInfo& workload : kWorkloads) options.workloads.push_back(&workload);
   std::vector<Option> all = device_options(options);
+  // Options take their values in this order, however they were typed.
   all.push_back(
-      {"--only", "NAME,GROUP,...", "Run these workloads and groups alone", [&](const std::string& names) {
-         options.workloads = parse_workloads(names);
-         include_a_load(options);
-       }});
+      suite_option(options, "Run this suite of your own kernels, and only the workloads that --only adds"));
+  all.push_back({"--only", "NAME,GROUP,...", "Run these workloads, groups and tests (SUITE/TEST) alone",
+                 [&](const std::string& names) {
+                   choose_only(names, options);
+                   include_a_load(options);
+                 }});
   all.push_back({"--size", "WxH", "Time image workloads at this size, not one fitted to the device",
                  [&](const std::string& text) { options.image_size = parse_size(text); }});
   all.push_back({"--sustain", "SECONDS", "Then keep each device loaded for this long, to see if it throttles",

@@ -9,7 +9,11 @@ namespace gpucensus {
 // --api, --device and --timeout.
 std::vector<Option> device_options(SurveyOptions& options);
 
-// The device options, and --only, --size and --sustain. Without --only, every workload is chosen.
+// --suite, which chooses all the suite's tests and no workload.
+Option suite_option(SurveyOptions& options, std::string help);
+
+// The device options, and --suite, --only, --size and --sustain. Without --suite or --only, every workload is
+// chosen.
 std::vector<Option> survey_options(SurveyOptions& options);
 
 // Workloads and groups by name, comma-separated, in the order of the list. Throws UsageError.

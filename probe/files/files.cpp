@@ -65,6 +65,17 @@ Report read_report(const std::string& path) {
   }
 }
 
+TemporaryFolder::TemporaryFolder() {
+  std::string name = std::filesystem::temp_directory_path() / "gpucensus-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) fail(errno, "make", name);
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
 std::filesystem::path state_folder() {
   std::filesystem::path base = environment("XDG_STATE_HOME");
   if (!base.is_absolute()) base = std::filesystem::path(environment("HOME")) / ".local/state";

@@ -21,6 +21,20 @@ Report read_report(const std::string& path);
 // A report as commands print and save it.
 std::string report_text(const Report& report);
 
+// A new private folder, removed with all that it holds. Throws std::system_error.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
 // $XDG_STATE_HOME/gpucensus or ~/.local/state/gpucensus, made if missing. Throws std::system_error.
 std::filesystem::path state_folder();
 

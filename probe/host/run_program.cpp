@@ -24,7 +24,10 @@ ChildProcess start_program(const Invocation& invocation, const Pipe& output, con
     prctl(PR_SET_PDEATHSIG, SIGTERM);  // so that ssh can put the terminal back in order
     if (invocation.detached) setsid();
     dup2(open(invocation.input.c_str(), O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    dup2(output.writer.get(), STDOUT_FILENO);
+    const std::string& file = invocation.output_file;
+    dup2(file.empty() ? output.writer.get()
+                      : open(file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600),
+         STDOUT_FILENO);
     dup2(messages.writer.get(), STDERR_FILENO);
     execvp(words[0], words.data());
     _exit(Finished::kNotFound);

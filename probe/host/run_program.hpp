@@ -14,6 +14,7 @@ struct Invocation {
   bool detached = false;                             // from the terminal, so that Ctrl-C does not reach it
   std::function<void(std::string_view)> on_message;  // takes each line of standard error as it comes
   std::function<bool()> should_stop;                 // asked ten times a second; true ends the program
+  std::string output_file;                           // if set, standard output goes there, however long it is
 };
 
 struct Finished {

@@ -101,9 +101,6 @@ Result main_figure(const WorkloadInfo& workload, const Plan& plan, Tuned& tuned,
   const double rate = tuned.problem.work / estimate.time.count();
   Result result = result_for(workload, Status::ok, plan.note);
   result.value = significant(in_unit(workload.unit, rate));
-  result.noise = std::round(estimate.noise * 1e4) / 1e4;
-  result.samples = estimate.samples;
-  result.timer = estimate.timer;
   result.variant = tuned.variant.name();
   result.size = tuned.problem.size;
   if (plan.has_chosen_size) {
@@ -112,7 +109,7 @@ Result main_figure(const WorkloadInfo& workload, const Plan& plan, Tuned& tuned,
   }
   if (tuned.fit.shortened)
     mark_shortened(result, "timed at " + result.size + ", the most that fits the device's pace and memory");
-  if (estimate.shortened) mark_shortened(result, fmt::format("{} samples", estimate.samples));
+  add_estimate(result, estimate);
   if (!tuned.variant.metric.empty()) tuned.rates[tuned.variant.metric] = rate;
   for (const auto& [name, its_rate] : tuned.rates) result.metrics[name] = in_unit(workload.unit, its_rate);
   if (plan.ceiling) result.metrics["share_of_limit"] = rate / *plan.ceiling;
@@ -193,16 +190,28 @@ double in_unit(Unit unit, double rate) {
   return rate / (unit == Unit::megapixels || unit == Unit::megaitems ? 1e6 : 1e9);
 }
 
-Result measure(Workbench& bench, const WorkloadInfo& workload, const Plan& plan) {
+void add_estimate(Result& result, const Estimate& estimate) {
+  result.noise = std::round(estimate.noise * 1e4) / 1e4;
+  result.samples = estimate.samples;
+  result.timer = estimate.timer;
+  if (estimate.shortened) mark_shortened(result, fmt::format("{} samples", estimate.samples));
+}
+
+Result retry_while_disturbed(Workbench& bench, const std::function<Result()>& take_figure) {
   constexpr int kRetries = 2;
   constexpr Seconds kPause = 100ms;
-  const std::vector<Variant> variants = checked_variants(bench, plan);
-  Result result = measure_once(bench, workload, plan, variants);
+  Result result = take_figure();
   for (int retry = 0; result.disturbed && retry < kRetries && !bench.contention_persists; ++retry) {
     std::this_thread::sleep_for(kPause);
-    result = measure_once(bench, workload, plan, variants);
+    result = take_figure();
   }
   bench.contention_persists = result.disturbed;
+  return result;
+}
+
+Result measure(Workbench& bench, const WorkloadInfo& workload, const Plan& plan) {
+  const std::vector<Variant> variants = checked_variants(bench, plan);
+  Result result = retry_while_disturbed(bench, [&] { return measure_once(bench, workload, plan, variants); });
   add_build_figures(bench.build_record(std::string(workload.name)), result);
   for (auto& [name, value] : result.metrics) value = significant(value);
   return result;

@@ -37,6 +37,12 @@ double significant(double value);
 // A rate, in work per second, as a figure in the unit.
 double in_unit(Unit unit, double rate);
 
+// Sets the noise, the samples and the timer, and says if there were too few samples.
+void add_estimate(Result& result, const Estimate& estimate);
+
+// Measures again, a few times at most, while the result is disturbed.
+Result retry_while_disturbed(Workbench& bench, const std::function<Result()>& take_figure);
+
 // Gives an `ok` result, or throws a Failure.
 Result measure(Workbench& bench, const WorkloadInfo& workload, const Plan& plan);
 

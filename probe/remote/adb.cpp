@@ -69,6 +69,10 @@ class AdbLink : public Link {
     return folder;
   }
 
+  void upload(const std::string& file, const std::string& path) override {
+    require({{"adb", "-s", serial_, "push", file, path}}, "copy the suite");
+  }
+
   std::vector<std::string> shell(const std::string& script) const override {
     return {"adb", "-s", serial_, "shell", script};
   }

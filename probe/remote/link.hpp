@@ -23,6 +23,9 @@ class Link {
   // Copies the program, as gpucensus, into a new folder of this name. Gives the folder's path.
   virtual std::string install(const std::string& program, const std::string& folder_name) = 0;
 
+  // Copies a file to a path within that folder.
+  virtual void upload(const std::string& file, const std::string& path) = 0;
+
   // The local command that runs a script in that machine's POSIX shell.
   virtual std::vector<std::string> shell(const std::string& script) const = 0;
 

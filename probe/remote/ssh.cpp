@@ -2,11 +2,11 @@
 #include "probe/remote/ssh.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <filesystem>
 #include <stdexcept>
 
+#include "probe/files/files.hpp"
 #include "probe/host/shell.hpp"
 #include "probe/remote/builds.hpp"
 #include "schema/text.hpp"
@@ -26,15 +26,12 @@ std::string_view marked_answer(std::string_view output) {
 
 class SshLink : public Link {
  public:
-  SshLink(std::string host, const std::vector<std::string>& options)
-      : host_(std::move(host)), sockets_(std::filesystem::temp_directory_path() / "gpucensus-XXXXXX") {
-    if (mkdtemp(sockets_.data()) == nullptr) {
-      throw std::system_error(errno, std::generic_category(), "cannot make " + sockets_);
-    }
+  SshLink(std::string host, const std::vector<std::string>& options) : host_(std::move(host)) {
+    const std::string sockets = sockets_.path();
     // ssh uses the first value given for a setting. A socket's path must be short, and ssh adds 17
     // characters.
     constexpr std::size_t kLongestFolder = 80;
-    if (sockets_.size() <= kLongestFolder) add_option("ControlPath=\"" + sockets_ + "/ssh\"");
+    if (sockets.size() <= kLongestFolder) add_option("ControlPath=\"" + sockets + "/ssh\"");
     for (const std::string& option : options) add_option(option);
     for (const char* option :
          {"ControlMaster=auto", "ControlPersist=20", "ConnectTimeout=15", "ServerAliveInterval=10"}) {
@@ -43,8 +40,7 @@ class SshLink : public Link {
   }
 
   ~SshLink() override {  // NOLINT(bugprone-exception-escape): only if no process can be started
-    if (!std::filesystem::is_empty(sockets_)) run_program({with({"-O", "exit", "--", host_})});
-    std::filesystem::remove_all(sockets_);
+    if (!std::filesystem::is_empty(sockets_.path())) run_program({with({"-O", "exit", "--", host_})});
   }
 
   std::string name() const override { return host_; }
@@ -74,6 +70,10 @@ class SshLink : public Link {
     return std::string(marked_answer(require({shell(script), program, true}, "copy the probe")));
   }
 
+  void upload(const std::string& file, const std::string& path) override {
+    require({shell("cat >" + shell_word(path)), file, true}, "copy the suite");
+  }
+
   std::vector<std::string> shell(const std::string& script) const override {
     return with({"-T", "--", host_, "sh -c " + shell_word(script)});
   }
@@ -95,7 +95,7 @@ class SshLink : public Link {
   }
 
   std::string host_;
-  std::string sockets_;
+  TemporaryFolder sockets_;
   std::vector<std::string> command_{"ssh"};
 };
 

@@ -1,4 +1,4 @@
-// The two requests that the probe makes, and what their replies mean.
+// The requests that the probe makes, and what their replies mean.
 #include "probe/submit/registry_client.hpp"
 
 #include <fmt/core.h>
@@ -56,6 +56,16 @@ std::string refusal(const HttpReply& reply) {
   return text;
 }
 
+std::string post_refusal(const HttpReply& reply) {
+  return refusal(reply) + (reply.status == 401 ? " (a submit token goes in GPUCENSUS_TOKEN)" : "");
+}
+
+// A captive portal answers 200 to anything.
+void require_echo(const HttpReply& reply, std::string_view member, const std::string& sent) {
+  if (member_of(reply, member) != sent)
+    throw RegistryError("its reply is not a gpucensus registry's", Blame::registry);
+}
+
 HttpReply send(const HttpRequest& request, const RegistryClient::Notify& notify) {
   const auto wait = [&](std::string_view cause, std::chrono::milliseconds duration) {
     notify(fmt::format("{}: {}; trying again in {:g} s", request.origin, cause,
@@ -84,24 +94,32 @@ RegistryClient::RegistryClient(RegistryUrl url, Notify notify)
   }
 }
 
-Receipt RegistryClient::submit(const Report& report) const {
+HttpRequest RegistryClient::post_request(std::string_view route, std::string json) const {
   HttpRequest request{
-      .origin = url_.origin, .path = url_.prefix + std::string(kReports), .json = write_json(report)};
-  request.headers.emplace("X-Delete-Token", choose_delete_token(report.id));
+      .origin = url_.origin, .path = url_.prefix + std::string(route), .json = std::move(json)};
   if (!submit_token_.empty()) request.headers.emplace("Authorization", "Bearer " + submit_token_);
+  return request;
+}
+
+Receipt RegistryClient::publish(const SuiteListing& suite) const {
+  const HttpReply reply = send(post_request("/api/v1/suites", dump_json(listing_json(suite))), notify_);
+  if (reply.status != 200 && reply.status != 201) throw RegistryError(post_refusal(reply), Blame::registry);
+  require_echo(reply, "suite", suite.name);
+  return {fmt::format("{}/suites/{}", url_.text(), suite.name), reply.status == 200};
+}
+
+Receipt RegistryClient::submit(const Report& report) const {
+  HttpRequest request = post_request(kReports, write_json(report));
+  request.headers.emplace("X-Delete-Token", choose_delete_token(report.id));
 
   const HttpReply reply = send(request, notify_);
   if (reply.status == 200 || reply.status == 201) {
-    // A captive portal answers 200 to anything.
-    if (member_of(reply, "id") != report.id)
-      throw RegistryError("its reply is not a gpucensus registry's", Blame::registry);
+    require_echo(reply, "id", report.id);
     return {fmt::format("{}/reports/{}", url_.text(), report.id), reply.status == 200};
   }
   const bool reports_fault = reply.status == 400 || reply.status == 409 || reply.status == 410 ||
                              reply.status == 413 || reply.status == 422;
-  throw RegistryError(
-      refusal(reply) + (reply.status == 401 ? " (a submit token goes in GPUCENSUS_TOKEN)" : ""),
-      reports_fault ? Blame::report : Blame::registry);
+  throw RegistryError(post_refusal(reply), reports_fault ? Blame::report : Blame::registry);
 }
 
 void RegistryClient::withdraw(const std::string& id, const std::optional<std::string>& delete_token) const {

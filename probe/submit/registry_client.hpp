@@ -1,4 +1,4 @@
-// Sends reports to a registry, and withdraws them.
+// Sends reports to a registry, withdraws them, and registers suites.
 #pragma once
 
 #include <functional>
@@ -7,8 +7,10 @@
 #include <string>
 #include <string_view>
 
+#include "probe/submit/http.hpp"
 #include "probe/submit/registry_url.hpp"
 #include "schema/report.hpp"
+#include "schema/suite.hpp"
 
 namespace gpucensus {
 
@@ -25,7 +27,7 @@ class RegistryError : public std::runtime_error {
 };
 
 struct Receipt {
-  std::string url;  // of the report's page
+  std::string url;  // of the report's or the suite's page
   bool is_repeat = false;
 };
 
@@ -40,12 +42,14 @@ class RegistryClient {
 
   const RegistryUrl& url() const { return url_; }
 
-  // Both throw RegistryError.
+  // All three throw RegistryError.
+  Receipt publish(const SuiteListing& suite) const;
   Receipt submit(const Report& report) const;
   // Without a token, the one kept when the report was submitted is used.
   void withdraw(const std::string& id, const std::optional<std::string>& delete_token) const;
 
  private:
+  HttpRequest post_request(std::string_view route, std::string json) const;
   std::string choose_delete_token(const std::string& id) const;
 
   RegistryUrl url_;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -49,6 +51,39 @@ using Shape = std::vector<std::size_t>;
 // The bytes that the shape takes, or nothing if that is more than `limit_bytes`.
 std::optional<std::size_t> size_within(const Shape& shape, std::size_t element_bytes,
                                        std::size_t limit_bytes);
+
+struct Half {
+  std::uint16_t bits = 0;
+  explicit operator double() const;
+  static Half nearest(double value);
+};
+
+// Calls `use` with a zero of the C++ type that holds such an element.
+template <class Use>
+auto with_element_type(ElementType type, const Use& use) {
+  // clang-format off
+  switch (type) {
+    case ElementType::int8: return use(std::int8_t{});
+    case ElementType::uint8: return use(std::uint8_t{});
+    case ElementType::int16: return use(std::int16_t{});
+    case ElementType::uint16: return use(std::uint16_t{});
+    case ElementType::int32: return use(std::int32_t{});
+    case ElementType::uint32: return use(std::uint32_t{});
+    case ElementType::int64: return use(std::int64_t{});
+    case ElementType::uint64: return use(std::uint64_t{});
+    case ElementType::float16: return use(Half{});
+    case ElementType::float32: return use(float{});
+    default: return use(double{});
+  }
+  // clang-format on
+}
+
+template <class T>
+T element_at(std::string_view bytes, std::size_t index) {
+  T element;
+  std::memcpy(&element, bytes.data() + index * sizeof element, sizeof element);
+  return element;
+}
 
 struct Array {
   ElementType type = ElementType::uint8;

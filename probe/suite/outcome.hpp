@@ -20,6 +20,7 @@ struct TestOutcome {
   std::string explanation;  // for the terminal: the build log, or the mismatches
   std::string mistake;      // if the suite is at fault, the field and why; the result is `skipped`
   std::map<std::size_t, Array> outputs;  // what the device gave for each `out`, by the argument's index
+  bool overran = false;                  // the kernel wrote outside a buffer, and may have harmed the worker
 };
 
 }  // namespace gpucensus

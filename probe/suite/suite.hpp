@@ -8,6 +8,7 @@
 
 #include "probe/backends/user_kernel.hpp"
 #include "probe/suite/array.hpp"
+#include "schema/apis.hpp"
 
 namespace gpucensus {
 
@@ -40,6 +41,7 @@ struct MemoryArgument {
   std::optional<Tolerance> tolerance;
   std::optional<BufferWindow> window;
   std::optional<ImageLayout> image;
+  std::string ignore;  // the file that marks the parts of `out` that are not compared, or empty
   bool operator==(const MemoryArgument&) const = default;
 };
 
@@ -79,10 +81,15 @@ struct Suite {
 };
 
 // A mistake in a suite. The message names the test and the field.
-class InvalidSuite : public std::runtime_error {
+class InvalidSuite : public std::invalid_argument {
  public:
-  using std::runtime_error::runtime_error;
+  using std::invalid_argument::invalid_argument;
+  InvalidSuite(const SuiteTest& test, const std::string& field_and_cause)
+      : std::invalid_argument("test '" + test.name + "': " + field_and_cause) {}
 };
+
+// The API that the test's source is for, by the file's extension.
+Api api_of(const SuiteTest& test);
 
 // These two check all that can be checked without opening the tests' files. They throw InvalidSuite.
 Suite parse_suite(std::string_view text);

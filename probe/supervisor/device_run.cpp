@@ -3,13 +3,40 @@
 
 #include <fmt/core.h>
 
-#include "probe/measure/measure.hpp"
 #include "probe/supervisor/compile_ahead.hpp"
 #include "probe/supervisor/interrupt.hpp"
 #include "probe/supervisor/sustain.hpp"
+#include "probe/supervisor/test_request.hpp"
 
 namespace gpucensus {
 namespace {
+
+Result failed_result(const WorkloadInfo& workload, const Failure& failure, const SurveyOptions& options) {
+  Result result = result_of(failure, options.timeout);
+  result.workload = workload.name;
+  result.revision = workload.revision;
+  result.unit = name_of(workload.unit);
+  if (options.image_size && workload.unit == Unit::megapixels) result.sizing = SizingKind::chosen;
+  return result;
+}
+
+Result failed_result(const RunTest& request, const Failure& failure, const SurveyOptions& options) {
+  Result result = result_of(failure, options.timeout);
+  name_result(result, options.suite.checked->suite, request);
+  return result;
+}
+
+std::vector<RunTest> tests_for(const Device& device, const SuiteSurvey& survey) {
+  std::vector<RunTest> requests;
+  for (const std::size_t index : survey.tests) {
+    if (api_of(survey.checked->suite.tests[index]) != device.api) continue;
+    requests.push_back(
+        {index, TestMode::timed, survey.checked->listing.tests[index].digest, survey.wants_outputs});
+  }
+  return requests;
+}
+
+Failure untried() { return {Status::skipped, "not tried, since the driver hangs every time"}; }
 
 class DeviceRun {
  public:
@@ -21,15 +48,20 @@ class DeviceRun {
   // Runs the first of the workloads that remain.
   Result run_next(std::span<const WorkloadInfo* const> workloads) {
     constexpr int kSlowBuildsOfColdCache = 2;  // the first may be slow only because the compiler is loaded
-    if (hangs_every_time()) {
-      return failed_result(*workloads[0], {Status::skipped, "not tried, since the driver hangs every time"},
-                           options_);
-    }
+    if (hangs_every_time()) return failed_result(*workloads[0], untried(), options_);
     if (slow_builds_ == kSlowBuildsOfColdCache) {
       ++slow_builds_;
       compile_ahead(found_, workloads, {.image_size = options_.image_size}, options_.timeout);
     }
     return run(*workloads[0]);
+  }
+
+  TestOutcome run_next(const RunTest& request, const Host& host) {
+    if (hangs_every_time()) return {failed_result(request, untried(), options_)};
+    const Suite& suite = options_.suite.checked->suite;
+    TestOutcome outcome = request_test(found_, host, suite, request, options_.timeout);
+    count_hang(outcome.result.status);
+    return outcome;
   }
 
   void keep_loaded(Seconds duration, const Progress& progress) {
@@ -43,8 +75,12 @@ class DeviceRun {
   static constexpr int kMostHangs = 3;
 
   // Similar workloads may hang for the same reason, so the last try repeats one that has passed before.
+  // The user's tests may all have one fault of their own, so among them it is a built-in workload.
   bool hangs_every_time() {
-    if (hangs_ == kMostHangs - 1 && passed_ != nullptr) run(*passed_);
+    const bool among_tests = found_.device.results.size() >= options_.workloads.size();
+    const WorkloadInfo* witness =
+        passed_ == nullptr && among_tests ? find_workload(kCoreWorkloads[0]) : passed_;
+    if (hangs_ == kMostHangs - 1 && witness != nullptr) run(*witness);
     return hangs_ >= kMostHangs;
   }
 
@@ -62,12 +98,16 @@ class DeviceRun {
     } catch (const Failure& failure) {
       result = failed_result(workload, failure, options_);
     }
-    if (result.status == Status::timeout) {
+    count_hang(result.status);
+    return result;
+  }
+
+  void count_hang(Status status) {
+    if (status == Status::timeout) {
       ++hangs_;
-    } else if (result.status != Status::unsupported) {
+    } else if (status != Status::unsupported) {
       hangs_ = 0;
     }
-    return result;
   }
 
   FoundDevice& found_;
@@ -96,29 +136,42 @@ bool add_late_properties(FoundDevice& found, Seconds timeout) {
   return true;
 }
 
-Result failed_result(const WorkloadInfo& workload, const Failure& failure, const SurveyOptions& options) {
-  Result result = result_for(workload, failure.status(), failure.what());
-  if (options.image_size && workload.unit == Unit::megapixels) result.sizing = SizingKind::chosen;
-  if (const auto* timed_out = dynamic_cast<const TimedOut*>(&failure)) {
-    result.timeout_s = options.timeout.count();
-    result.disturbed = timed_out->disturbed();
-  }
-  return result;
-}
-
-void run_workloads(FoundDevice& found, const SurveyOptions& options, const Progress& progress) {
+void run_workloads(FoundDevice& found, std::size_t place, const Host& host, const SurveyOptions& options,
+                   const Progress& progress) {
+  const std::vector<RunTest> tests = tests_for(found.device, options.suite);
+  const std::size_t count = options.workloads.size() + tests.size();
+  std::vector<Result>& results = found.device.results;
+  const auto begin_step = [&](std::string_view name) {
+    if (interrupted()) throw Interrupted();
+    if (!progress) return;
+    progress(found.device, fmt::format("{}/{} {}", results.size() + 1, count, name),
+             static_cast<double>(results.size()) / static_cast<double>(count));
+  };
   DeviceRun run(found, options);
   for (std::span remaining(options.workloads); !remaining.empty(); remaining = remaining.subspan(1)) {
-    if (interrupted()) throw Interrupted();
-    const std::size_t done = found.device.results.size();
-    const std::size_t count = options.workloads.size();
-    if (progress) {
-      progress(found.device, fmt::format("{}/{} {}", done + 1, count, remaining[0]->name),
-               static_cast<double>(done) / static_cast<double>(count));
-    }
-    found.device.results.push_back(run.run_next(remaining));
+    begin_step(remaining[0]->name);
+    results.push_back(run.run_next(remaining));
+  }
+  for (const RunTest& request : tests) {
+    const Suite& suite = options.suite.checked->suite;
+    const SuiteTest& test = suite.tests[request.index];
+    begin_step(suite.name + '/' + test.name);
+    const TestOutcome outcome = run.run_next(request, host);
+    if (!outcome.mistake.empty()) throw InvalidSuite(outcome.mistake);
+    if (options.suite.on_outcome) options.suite.on_outcome(place, found.device, test, outcome);
+    results.push_back(outcome.result);
   }
   if (options.sustain) run.keep_loaded(*options.sustain, progress);
+}
+
+void fail_remaining(Device& device, const Failure& failure, const SurveyOptions& options) {
+  std::vector<Result>& results = device.results;
+  const std::size_t workloads = options.workloads.size();
+  while (results.size() < workloads)
+    results.push_back(failed_result(*options.workloads[results.size()], failure, options));
+  const std::vector<RunTest> tests = tests_for(device, options.suite);
+  while (results.size() < workloads + tests.size())
+    results.push_back(failed_result(tests[results.size() - workloads], failure, options));
 }
 
 }  // namespace gpucensus

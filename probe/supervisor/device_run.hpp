@@ -10,10 +10,12 @@ namespace gpucensus {
 void request_late_properties(const FoundDevice& found);
 bool add_late_properties(FoundDevice& found, Seconds timeout);
 
-// A result without a figure. It records the options that decide whether the result is evidence.
-Result failed_result(const WorkloadInfo& workload, const Failure& failure, const SurveyOptions& options);
+// Adds a result for each workload and each test of the device's API, and the sustained curve. `place` is the
+// device's in the report. Throws Interrupted, leaving what it has so far, and InvalidSuite.
+void run_workloads(FoundDevice& found, std::size_t place, const Host& host, const SurveyOptions& options,
+                   const Progress& progress);
 
-// Adds a result for each workload, and the sustained curve. Throws Interrupted, leaving what it has so far.
-void run_workloads(FoundDevice& found, const SurveyOptions& options, const Progress& progress);
+// Gives this failure to each workload and test that has no result yet.
+void fail_remaining(Device& device, const Failure& failure, const SurveyOptions& options);
 
 }  // namespace gpucensus

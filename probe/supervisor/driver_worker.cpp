@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "probe/backends/driver_text.hpp"
 #include "probe/supervisor/awake_clock.hpp"
 
 namespace gpucensus {
@@ -33,6 +34,16 @@ std::string phase_words(const Deadline& deadline) {
 }
 
 }  // namespace
+
+Result result_of(const Failure& failure, Seconds timeout) {
+  constexpr std::size_t kLongestDetail = 1000;
+  Result result{.status = failure.status(), .detail = driver_text(failure.what(), kLongestDetail)};
+  if (const auto* timed_out = dynamic_cast<const TimedOut*>(&failure)) {
+    result.timeout_s = timeout.count();
+    result.disturbed = timed_out->disturbed();
+  }
+  return result;
+}
 
 DriverWorker::DriverWorker(Driver driver, const WorkerInputs& inputs)
     : driver_(std::move(driver)), inputs_(inputs) {
@@ -70,7 +81,7 @@ Reply DriverWorker::receive_reply(const Deadline& deadline) {
 }
 
 std::optional<SetupProblem> DriverWorker::find_setup_problem(const std::string& detail) const {
-  return environment_.explain(detail + '\n' + process_->last_output());
+  return environment_.explain(detail + '\n' + failure_log_ + process_->last_output());
 }
 
 // These causes do not say what went wrong, so a problem of the set-up is the likelier reason.
@@ -132,6 +143,7 @@ void DriverWorker::restart_worker(Seconds timeout) {
 
 void DriverWorker::send_request() {
   start_clock();
+  if (std::holds_alternative<RunTest>(request_.task)) process_->keep_output_private();
   process_->send(encode_request(request_));
 }
 
@@ -147,8 +159,10 @@ void DriverWorker::post(std::size_t device, const Task& task) {
 Reply DriverWorker::receive_answer(Deadline& deadline) {
   for (;;) {
     Reply reply = receive_reply(deadline);
-    if (const auto* failed = std::get_if<Failed>(&reply))
+    if (const auto* failed = std::get_if<Failed>(&reply)) {
+      failure_log_ = failed->log;
       throw Failure(failed->status, failed->detail, failed->obstacle);
+    }
     const auto* activity = std::get_if<Activity>(&reply);
     if (activity == nullptr) return reply;
     deadline.update(*activity, awake_time());
@@ -183,6 +197,7 @@ void DriverWorker::throw_if_excused(const Failure& failure, const Deadline& dead
 Reply DriverWorker::await(Seconds timeout) {
   constexpr int kMostRepeatsAfterPause = 2;
   for (int repeats_after_pause = 0;; stop_worker()) {
+    failure_log_.clear();
     if (!process_ && !given_up_) restart_worker(timeout);
     if (given_up_) throw Failure(*given_up_);
     Deadline deadline(timeout, started_);
@@ -190,6 +205,7 @@ Reply DriverWorker::await(Seconds timeout) {
       return receive_answer(deadline);
     } catch (const Failure& failure) {
       const Status status = failure.status();
+      failure_log_ += process_->last_output();
       // A GPU can lose its state while the machine is suspended.
       if (is_failure(status) && pause_count() != pauses_at_start_ &&
           repeats_after_pause++ < kMostRepeatsAfterPause)

@@ -39,6 +39,9 @@ class TimedOut : public Failure {
   bool disturbed_;
 };
 
+// A result with no name yet. It records what decides whether a timeout is evidence.
+Result result_of(const Failure& failure, Seconds timeout);
+
 class DriverWorker {
  public:
   // Starts loading the driver at once, so that several load side by side.
@@ -63,6 +66,9 @@ class DriverWorker {
   void post(std::size_t device, const Task& task);
   Reply await(Seconds timeout);
 
+  // For the terminal, after a request has failed: the build log, and the end of what the worker printed.
+  const std::string& failure_log() const { return failure_log_; }
+
   // Frees the worker's memory. The next request starts a new one.
   void stop_worker() { process_.reset(); }
 
@@ -86,6 +92,7 @@ class DriverWorker {
   std::optional<Failure> given_up_;  // why no more requests are tried
 
   Request request_;
+  std::string failure_log_;
   int slow_steps_ = 0;  // optional steps of this request that timed out
   Seconds started_{};   // when the worker was started or got the request, by `awake_time`
   unsigned pauses_at_start_ = 0;

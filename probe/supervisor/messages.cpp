@@ -1,4 +1,4 @@
-// A message is one line of JSON. A file's bytes follow that line as they are.
+// A message is one line of JSON. The bytes of a file or of arrays follow that line as they are.
 #include "probe/supervisor/messages.hpp"
 
 #include "schema/json.hpp"
@@ -16,17 +16,24 @@ void to_json(Json&, const PngFile&) {}
 void from_json(const Json&, PngFile&) {}
 void to_json(Json&, const ReadLateProperties&) {}
 void from_json(const Json&, ReadLateProperties&) {}
+void to_json(Json& json, const Array& array) { json = {array.type, array.shape}; }
+void from_json(const Json& json, Array& array) {
+  json.at(0).get_to(array.type);
+  json.at(1).get_to(array.shape);
+}
 // NOLINTEND(misc-use-internal-linkage)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LoadFailure, cause, detail, subject, obstacle)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceList, devices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Activity, phases, optional_step)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failed, status, obstacle, detail)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failed, status, obstacle, detail, log)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LateProperties, device)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Measured, result, build_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunWorkload, workload)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunStretch, workload, seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FilterPicture, workload)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunTest, index, mode, digest, wants_outputs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TestOutcome, result, explanation, mistake, outputs, overran)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SkippedSteps, names, all)
 
 namespace {
@@ -45,6 +52,15 @@ Variant read_variant(const Json& json) {
   return json.at("body").get<std::variant_alternative_t<kKind, Variant>>();
 }
 
+void read_outputs(std::string_view bytes, TestOutcome& outcome) {
+  for (auto& [index, array] : outcome.outputs) {
+    const auto size = size_within(array.shape, element_info(array.type).size_bytes, bytes.size());
+    if (!size) throw std::runtime_error("an output is cut short");
+    array.bytes = bytes.substr(0, *size);
+    bytes.remove_prefix(*size);
+  }
+}
+
 }  // namespace
 
 std::string encode_request(const Request& request) {
@@ -61,6 +77,9 @@ Request decode_request(std::string_view bytes) {
 std::string encode_reply(const Reply& reply) {
   std::string bytes = dump_json(write_variant(reply)) + '\n';
   if (const auto* file = std::get_if<PngFile>(&reply)) bytes += file->bytes;
+  if (const auto* outcome = std::get_if<TestOutcome>(&reply)) {
+    for (const auto& [index, array] : outcome->outputs) bytes += array.bytes;
+  }
   return bytes;
 }
 
@@ -69,6 +88,7 @@ Reply decode_reply(std::string_view bytes) {
     const std::size_t end = bytes.find('\n');
     auto reply = read_variant<Reply>(parse_json(bytes.substr(0, end)));
     if (auto* file = std::get_if<PngFile>(&reply)) file->bytes = bytes.substr(end + 1);
+    if (auto* outcome = std::get_if<TestOutcome>(&reply)) read_outputs(bytes.substr(end + 1), *outcome);
     return reply;
   } catch (const std::runtime_error& nonsense) {
     throw Failure(Status::error, std::string("the driver's answers are unusable: ") + nonsense.what());

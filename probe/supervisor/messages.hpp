@@ -11,6 +11,7 @@
 
 #include "probe/backends/load_failure.hpp"
 #include "probe/backends/phase.hpp"
+#include "probe/suite/outcome.hpp"
 
 namespace gpucensus {
 
@@ -22,6 +23,7 @@ struct Failed {
   Status status = Status::error;
   Obstacle obstacle = Obstacle::none;
   std::string detail;
+  std::string log;  // of a LoggedFailure
 };
 
 struct LateProperties {
@@ -37,7 +39,8 @@ struct PngFile {
   std::string bytes;
 };
 
-using Reply = std::variant<LoadFailure, DeviceList, Activity, Failed, LateProperties, Measured, PngFile>;
+using Reply =
+    std::variant<LoadFailure, DeviceList, Activity, Failed, LateProperties, Measured, PngFile, TestOutcome>;
 
 struct ReadLateProperties {
   using Answer = LateProperties;
@@ -61,7 +64,16 @@ struct FilterPicture {
   std::string workload;
 };
 
-using Task = std::variant<ReadLateProperties, RunWorkload, RunStretch, FilterPicture>;
+// The suite is among the worker's inputs.
+struct RunTest {
+  using Answer = TestOutcome;
+  std::size_t index = 0;
+  TestMode mode = TestMode::timed;
+  std::string digest;  // which the test must still have, or empty
+  bool wants_outputs = false;
+};
+
+using Task = std::variant<ReadLateProperties, RunWorkload, RunStretch, FilterPicture, RunTest>;
 
 struct Request {
   std::size_t device = 0;

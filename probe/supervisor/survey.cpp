@@ -28,14 +28,15 @@ void complete_properties(std::vector<FoundDevice>& devices, Seconds timeout) {
   }
 }
 
-void run_devices(std::vector<FoundDevice>& devices, const SurveyOptions& options, const Progress& progress) {
+void run_devices(std::vector<FoundDevice>& devices, const Host& host, const SurveyOptions& options,
+                 const Progress& progress) {
   for (FoundDevice& found : devices) {
     for (const FoundDevice& other : devices) {
       // Idle workers hold memory. Stop those that are finished, and on a small device all the others too.
       if (other.worker != found.worker && (&other < &found || is_small(found.device)))
         other.worker->stop_worker();
     }
-    run_workloads(found, options, progress);
+    run_workloads(found, static_cast<std::size_t>(&found - devices.data()), host, options, progress);
   }
 }
 
@@ -48,20 +49,17 @@ Report survey(const SurveyOptions& options, const Progress& progress) {
   const auto on_delay = [&](Api api, const std::string& library) {
     if (progress) progress({.api = api, .name = library}, "waiting", 0);
   };
-  Inventory inventory =
-      take_inventory(options.devices, options.timeout, {{.image_size = options.image_size}}, on_delay);
+  const WorkerInputs inputs{.settings = {.image_size = options.image_size},
+                            .suite = options.suite.checked ? &options.suite.checked->suite : nullptr};
+  Inventory inventory = take_inventory(options.devices, options.timeout, inputs, on_delay);
   report.runtimes = inventory.runtimes;
   try {
-    options.workloads.empty() ? complete_properties(inventory.devices, options.timeout)
-                              : run_devices(inventory.devices, options, progress);
+    options.workloads.empty() && options.suite.tests.empty()
+        ? complete_properties(inventory.devices, options.timeout)
+        : run_devices(inventory.devices, report.host, options, progress);
   } catch (const Interrupted& stop) {
-    for (FoundDevice& found : inventory.devices) {
-      std::vector<Result>& results = found.device.results;
-      while (results.size() < options.workloads.size()) {
-        results.push_back(
-            failed_result(*options.workloads[results.size()], {Status::skipped, stop.what()}, options));
-      }
-    }
+    for (FoundDevice& found : inventory.devices)
+      fail_remaining(found.device, {Status::skipped, stop.what()}, options);
   }
   for (FoundDevice& found : inventory.devices) report.devices.push_back(std::move(found.device));
   scrub(report);

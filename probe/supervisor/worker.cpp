@@ -3,6 +3,7 @@
 
 #include "probe/files/picture.hpp"
 #include "probe/measure/measure.hpp"
+#include "probe/suite/suite_runner.hpp"
 #include "probe/supervisor/messages.hpp"
 #include "probe/supervisor/scrub.hpp"
 #include "probe/supervisor/sustain.hpp"
@@ -22,6 +23,8 @@ class Worker {
         return std::visit([&](const auto& task) -> Reply { return perform(task); }, request.task);
       } catch (const GroupRefused&) {
         continue;  // each refusal halves a kernel's limit, so the loop ends
+      } catch (const LoggedFailure& failure) {
+        return Failed{failure.status(), failure.obstacle(), failure.what(), failure.log()};
       } catch (const Failure& failure) {
         return Failed{failure.status(), failure.obstacle(), failure.what()};
       } catch (const std::bad_alloc&) {
@@ -41,6 +44,7 @@ class Worker {
 
   void close_device() {
     load_.reset();
+    suite_.reset();
     bench_.reset();
   }
 
@@ -68,11 +72,20 @@ class Worker {
     return {encode_png(problem.picture())};
   }
 
+  TestOutcome perform(const RunTest& task) {
+    if (!suite_) suite_.emplace(*bench_, *inputs_.suite);
+    TestOutcome outcome = suite_->run(task.index, task.mode, task.digest);
+    outcome.result.workload = "test";  // a valid result needs a name; the supervisor gives it the real one
+    if (!task.wants_outputs) outcome.outputs.clear();
+    return outcome;
+  }
+
   Backend& backend_;
   const WorkerInputs& inputs_;
   std::size_t device_ = 0;
   std::optional<Workbench> bench_;
   std::optional<SustainedLoad> load_;
+  std::optional<SuiteRunner> suite_;
 };
 
 }  // namespace

@@ -8,10 +8,13 @@
 
 namespace gpucensus {
 
+struct Suite;
+
 // A worker inherits these when it is forked, so large inputs never pass through a message.
 struct WorkerInputs {
   Settings settings;
   const Image* picture = nullptr;
+  const Suite* suite = nullptr;
 };
 
 // Returns when the driver does not load, or when the supervisor has gone.

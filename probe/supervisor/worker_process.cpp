@@ -60,7 +60,8 @@ std::optional<std::string> Channel::receive(const std::function<bool()>& wait) c
     }
     return true;
   };
-  constexpr std::size_t kLargestMessage = (std::size_t{1} << 30) + 1024;  // the largest picture
+  constexpr std::size_t kLargestMessage = std::size_t{1025}
+                                          << 20;  // the largest picture, or a test's outputs
   std::size_t size = 0;
   if (!read_all(reinterpret_cast<char*>(&size), sizeof size) || size > kLargestMessage) return std::nullopt;
   std::string message(size, '\0');
@@ -136,7 +137,7 @@ void WorkerProcess::throw_cause_of_end() {
   std::string detail = WIFSIGNALED(status)
                            ? fmt::format("the driver's process died: {}", strsignal(WTERMSIG(status)))
                            : fmt::format("the driver ended its process with code {}", WEXITSTATUS(status));
-  if (const auto lines = split(last_output_, "\n"); !lines.empty()) {
+  if (const auto lines = split(last_output_, "\n"); !lines.empty() && !is_output_private_) {
     detail += fmt::format(", after printing \"{}\"", lines.back());
   }
   throw Failure(Status::crashed, detail);

@@ -44,6 +44,9 @@ class WorkerProcess {
   // The end of what the child has printed.
   const std::string& last_output() const { return last_output_; }
 
+  // From now on the child may print the user's source or data, so no Failure quotes it.
+  void keep_output_private() { is_output_private_ = true; }
+
   // Does not wait, so that several workers can end at once.
   void kill() const { child_->kill(); }
 
@@ -56,6 +59,7 @@ class WorkerProcess {
   Pipe output_;
   std::optional<ChildProcess> child_;
   std::string last_output_;
+  bool is_output_private_ = false;
 };
 
 }  // namespace gpucensus

@@ -15,3 +15,4 @@ using AnyCall = Word(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word)
                                                                                        h, i, j);            \
   }
 GPUCENSUS_OPENCL_FUNCTIONS(HAND_ON)
+GPUCENSUS_OPENCL_1_2_FUNCTIONS(HAND_ON)

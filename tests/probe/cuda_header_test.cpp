@@ -38,6 +38,7 @@ TEST_CASE("entry points take what cuda.h says") {
 #define COMPARE(name, suffix, parameters) \
   CHECK_MESSAGE(signature(decltype(Functions::name){}) == signature(decltype(&::name##suffix){}), #name);
   GPUCENSUS_CUDA_FUNCTIONS(COMPARE)
+  COMPARE(cuFuncSetAttribute, , )
 }
 
 TEST_CASE("structs and constants are those of cuda.h") {
@@ -50,11 +51,29 @@ TEST_CASE("structs and constants are those of cuda.h") {
   CHECK(offsetof(ResourceDescriptor, array) == offsetof(CUDA_RESOURCE_DESC, res.array.hArray));
   CHECK(sizeof(TextureDescriptor) == sizeof(CUDA_TEXTURE_DESC));
   CHECK(offsetof(TextureDescriptor, flags) == offsetof(CUDA_TEXTURE_DESC, flags));
-  CHECK(std::vector<long>{kOutOfMemory,        kStubLibrary,     kNoDevice,           kNotFound,
-                          kMaxThreadsPerBlock, kContextMapsHost, kHostAllocDeviceMap, kFormatUint32,
-                          kMemoryDevice,       kMemoryArray,     kReadAsInteger,      kDeviceBusy,
-                          kFormatUint8,        kFormatHalf,      kFormatFloat,        kArrayIsSurface,
-                          kMemoryHost,         kAddressClamp,    kAddressBorder,      kFilterLinear} ==
+  CHECK(std::vector<long>{kOutOfMemory,
+                          kStubLibrary,
+                          kNoDevice,
+                          kNotFound,
+                          kMaxThreadsPerBlock,
+                          kContextMapsHost,
+                          kHostAllocDeviceMap,
+                          kFormatUint32,
+                          kMemoryDevice,
+                          kMemoryArray,
+                          kReadAsInteger,
+                          kDeviceBusy,
+                          kFormatUint8,
+                          kFormatHalf,
+                          kFormatFloat,
+                          kArrayIsSurface,
+                          kMemoryHost,
+                          kAddressClamp,
+                          kAddressBorder,
+                          kFilterLinear,
+                          kInvalidValue,
+                          kLaunchOutOfResources,
+                          kMaxDynamicSharedBytes} ==
         std::vector<long>{CUDA_ERROR_OUT_OF_MEMORY,
                           CUDA_ERROR_STUB_LIBRARY,
                           CUDA_ERROR_NO_DEVICE,
@@ -74,7 +93,10 @@ TEST_CASE("structs and constants are those of cuda.h") {
                           CU_MEMORYTYPE_HOST,
                           CU_TR_ADDRESS_MODE_CLAMP,
                           CU_TR_ADDRESS_MODE_BORDER,
-                          CU_TR_FILTER_MODE_LINEAR});
+                          CU_TR_FILTER_MODE_LINEAR,
+                          CUDA_ERROR_INVALID_VALUE,
+                          CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,
+                          CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES});
 }
 
 #if CUDA_VERSION / 1000 == 13

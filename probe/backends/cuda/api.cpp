@@ -9,6 +9,7 @@ Functions::Functions(const SymbolLookup& lookup) {
 #define BIND(name, suffix, parameters) bind_required(lookup, #name #suffix, name);
   GPUCENSUS_CUDA_FUNCTIONS(BIND)
 #undef BIND
+  bind_symbol(lookup, "cuFuncSetAttribute", cuFuncSetAttribute);
 }
 
 std::string Functions::error_name(Code code) const {

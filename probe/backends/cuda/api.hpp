@@ -1,5 +1,5 @@
 // The CUDA driver entry points that the probe calls, declared here so that it builds without the Toolkit.
-// All are in CUDA 6.5 and later. A test holds these declarations against cuda.h.
+// All but one are in CUDA 6.5 and later. A test holds these declarations against cuda.h.
 #pragma once
 
 #include <cstddef>
@@ -15,12 +15,15 @@ using Handle = void*;  // a context, module, function, stream, event or array
 using Address = std::uintptr_t;
 using TextureObject = unsigned long long;  // or a surface object
 
+inline constexpr Code kInvalidValue = 1;
 inline constexpr Code kOutOfMemory = 2;
 inline constexpr Code kStubLibrary = 34;
 inline constexpr Code kDeviceBusy = 46;  // as when another program holds it in exclusive mode
 inline constexpr Code kNoDevice = 100;
 inline constexpr Code kNotFound = 500;
+inline constexpr Code kLaunchOutOfResources = 701;
 inline constexpr int kMaxThreadsPerBlock = 0;
+inline constexpr int kMaxDynamicSharedBytes = 8;
 inline constexpr unsigned kContextMapsHost = 8;
 inline constexpr unsigned kHostAllocDeviceMap = 2;
 inline constexpr int kFormatUint8 = 1;
@@ -129,6 +132,8 @@ struct Functions {
   Code(*name) parameters = nullptr;  // NOLINT(bugprone-macro-parentheses)
   GPUCENSUS_CUDA_FUNCTIONS(DECLARE)
 #undef DECLARE
+
+  Code (*cuFuncSetAttribute)(Handle, int, int) = nullptr;  // null before CUDA 9
 };
 
 // Releases a handle of the driver's when it goes out of scope.

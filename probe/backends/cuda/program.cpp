@@ -22,13 +22,8 @@ class CudaProgram : public Program {
     const char* forced = std::getenv("GPUCENSUS_NVRTC");
     const auto embedded = find_embedded(cuda_modules(), source.name + ".fatbin");
     if (embedded && (forced == nullptr || std::string_view(forced) != "1") && load(*embedded) == 0) return;
-    load_with_nvrtc(source, arch, [&](const std::string& image) {
-      if (const Code code = load(image); code != 0) {
-        // NVRTC accepted the source, so what is left is a Toolkit that does not match the driver.
-        throw Failure(Status::skipped,
-                      "the driver cannot load what this machine's NVRTC compiles: " + cu.error_name(code));
-      }
-    });
+    load_with_nvrtc(source, arch,
+                    [&](const Compiled& compiled) { require_loaded(cu, load(compiled.image)); });
   }
 
   CudaProgram(const Functions& cu, const std::string& binary) : cu_(cu), module_(cu.cuModuleUnload) {

@@ -6,16 +6,11 @@
 
 #include "probe/backends/cuda/images.hpp"
 #include "probe/backends/cuda/program.hpp"
+#include "probe/backends/cuda/user_session.hpp"
 #include "probe/backends/limits.hpp"
 
 namespace gpucensus::cuda {
 namespace {
-
-struct DeviceMemory : Buffer {
-  Address address = 0;
-};
-
-Address address_of(const Buffer& buffer) { return static_cast<const DeviceMemory&>(buffer).address; }
 
 class Allocation : public DeviceMemory {
  public:
@@ -61,7 +56,8 @@ class CudaSession : public Session {
         arch_(limits_of(device).nvidia_arch),
         context_(cu.cuCtxDestroy),
         start_(cu.cuEventDestroy),
-        end_(cu.cuEventDestroy) {
+        end_(cu.cuEventDestroy),
+        user_(open_user_session(cu, arch_)) {
     cu.require(cu.cuCtxCreate(context_.receive(), kContextMapsHost, id), "cuCtxCreate");
     cu.require(cu.cuEventCreate(start_.receive(), 0), "cuEventCreate");
     cu.require(cu.cuEventCreate(end_.receive(), 0), "cuEventCreate");
@@ -76,6 +72,8 @@ class CudaSession : public Session {
   std::unique_ptr<Program> load_binary(const std::string& binary) override {
     return load_program(cu_, binary);
   }
+
+  UserSession& user_session() override { return *user_; }
 
   std::unique_ptr<Buffer> allocate(std::size_t size_bytes) override {
     return std::make_unique<Allocation>(cu_, size_bytes);
@@ -151,6 +149,7 @@ class CudaSession : public Session {
   Owned<Handle> context_;
   Owned<Handle> start_;
   Owned<Handle> end_;
+  std::unique_ptr<UserSession> user_;
 };
 
 }  // namespace

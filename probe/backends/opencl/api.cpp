@@ -9,6 +9,9 @@ Functions::Functions(const SymbolLookup& lookup) {
 #define BIND(name) bind_required(lookup, #name, name);
   GPUCENSUS_OPENCL_FUNCTIONS(BIND)
 #undef BIND
+#define BIND(name) bind_symbol(lookup, #name, name);
+  GPUCENSUS_OPENCL_1_2_FUNCTIONS(BIND)
+#undef BIND
 
   decltype(&::clGetExtensionFunctionAddress) find_extension = nullptr;
   bind_symbol(lookup, "clGetExtensionFunctionAddress", find_extension);
@@ -32,7 +35,8 @@ std::string error_name(cl_int code) {
     NAME(CL_INVALID_IMAGE_SIZE) NAME(CL_INVALID_BUILD_OPTIONS) NAME(CL_INVALID_PROGRAM_EXECUTABLE)
     NAME(CL_INVALID_KERNEL) NAME(CL_INVALID_ARG_VALUE) NAME(CL_INVALID_ARG_SIZE) NAME(CL_INVALID_KERNEL_ARGS)
     NAME(CL_INVALID_WORK_GROUP_SIZE) NAME(CL_INVALID_WORK_ITEM_SIZE) NAME(CL_INVALID_GLOBAL_WORK_SIZE)
-    NAME(CL_INVALID_OPERATION) NAME(CL_INVALID_BUFFER_SIZE) NAME(CL_INVALID_BINARY) NAME(CL_INVALID_PROGRAM)};
+    NAME(CL_INVALID_OPERATION) NAME(CL_INVALID_BUFFER_SIZE) NAME(CL_INVALID_BINARY) NAME(CL_INVALID_PROGRAM)
+    NAME(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR) NAME(CL_INVALID_SAMPLER) NAME(CL_INVALID_GLOBAL_OFFSET)};
   // clang-format on
 #undef NAME
   for (const auto& [known, name] : kNames) {

@@ -1,4 +1,4 @@
-// The OpenCL 1.1 entry points that the probe calls, bound at run time.
+// The OpenCL entry points that the probe calls, bound at run time.
 #pragma once
 
 #include <CL/cl.h>
@@ -19,7 +19,11 @@
   F(clCreateKernel) F(clGetKernelWorkGroupInfo) F(clSetKernelArg) F(clReleaseKernel) \
   F(clEnqueueReadBuffer) F(clEnqueueWriteBuffer) F(clEnqueueCopyBuffer) F(clEnqueueCopyBufferToImage) \
   F(clEnqueueMapBuffer) F(clEnqueueUnmapMemObject) F(clEnqueueNDRangeKernel) \
-  F(clWaitForEvents) F(clGetEventInfo) F(clGetEventProfilingInfo) F(clReleaseEvent)
+  F(clWaitForEvents) F(clGetEventInfo) F(clGetEventProfilingInfo) F(clReleaseEvent) \
+  F(clGetKernelInfo) F(clCreateSubBuffer) F(clCreateSampler) F(clReleaseSampler)
+
+// Only suites call these, on a device of OpenCL 1.2 or later. A library may lack them.
+#define GPUCENSUS_OPENCL_1_2_FUNCTIONS(F) F(clGetKernelArgInfo) F(clCreateImage)
 // clang-format on
 
 namespace gpucensus::opencl {
@@ -30,6 +34,7 @@ struct Functions {
 
 #define DECLARE(name) decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-parentheses)
   GPUCENSUS_OPENCL_FUNCTIONS(DECLARE)
+  GPUCENSUS_OPENCL_1_2_FUNCTIONS(DECLARE)
 #undef DECLARE
 
   // Only an ICD loader has this one.

@@ -56,6 +56,7 @@ SymbolLookup through_table(ListPlatforms list) {
 #define FIND(function) \
   if (name == #function) return reinterpret_cast<void*>(table->function);
     GPUCENSUS_OPENCL_FUNCTIONS(FIND)
+    GPUCENSUS_OPENCL_1_2_FUNCTIONS(FIND)
 #undef FIND
     return nullptr;
   };

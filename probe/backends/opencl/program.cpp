@@ -16,21 +16,13 @@ class OpenClProgram : public Program {
   OpenClProgram(const BuildTarget& target, Owned<cl_program> program, const std::string& options)
       : cl_(target.cl), device_(target.id), program_(std::move(program)) {
     const cl_int code = cl_.clBuildProgram(program_.get(), 1, &device_, options.c_str(), nullptr, nullptr);
-    if (code == CL_COMPILER_NOT_AVAILABLE) throw Failure(Status::unsupported, "the driver has no compiler");
-    if (code == CL_BUILD_PROGRAM_FAILURE) {
-      const std::string log = build_log();
-      if (tells_of_no_memory(log)) throw OutOfMemory("the compiler gave up");
-      throw Failure(Status::compile_error, first_error(log));
-    }
-    require_resources(code, "clBuildProgram");
+    if (code != CL_SUCCESS) fail_build(code, build_log(target, program_.get()));
   }
 
   Kernel* find_kernel(const std::string& name) override {
     if (const auto known = kernels_.find(name); known != kernels_.end()) return &known->second;
-    cl_int code = CL_SUCCESS;
-    Owned<cl_kernel> kernel(cl_.clCreateKernel(program_.get(), name.c_str(), &code), cl_.clReleaseKernel);
-    if (code == CL_INVALID_KERNEL_NAME) return nullptr;
-    require_resources(code, "clCreateKernel");
+    Owned<cl_kernel> kernel = create_kernel(cl_, program_.get(), name);
+    if (!kernel) return nullptr;
     std::size_t limit = 0;
     require_resources(cl_.clGetKernelWorkGroupInfo(kernel.get(), device_, CL_KERNEL_WORK_GROUP_SIZE,
                                                    sizeof limit, &limit, nullptr),
@@ -54,14 +46,6 @@ class OpenClProgram : public Program {
                       "clGetProgramInfo");
   }
 
-  std::string build_log() const {
-    std::size_t size = 0;
-    cl_.clGetProgramBuildInfo(program_.get(), device_, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
-    std::string log(size, '\0');
-    cl_.clGetProgramBuildInfo(program_.get(), device_, CL_PROGRAM_BUILD_LOG, size, log.data(), nullptr);
-    return log;
-  }
-
   const Functions& cl_;
   cl_device_id device_;
   Owned<cl_program> program_;
@@ -80,13 +64,42 @@ std::string build_options(const Device& device, const ProgramSource& source) {
 
 }  // namespace
 
-std::unique_ptr<Program> build_program(const BuildTarget& target, const ProgramSource& source) {
-  const PhaseScope building(Phase::building);
+Owned<cl_program> create_program(const BuildTarget& target, const std::string& text) {
   cl_int code = CL_SUCCESS;
-  const char* text = source.text.c_str();
-  Owned<cl_program> program(target.cl.clCreateProgramWithSource(target.context, 1, &text, nullptr, &code),
+  const char* start = text.c_str();
+  Owned<cl_program> program(target.cl.clCreateProgramWithSource(target.context, 1, &start, nullptr, &code),
                             target.cl.clReleaseProgram);
   require_resources(code, "clCreateProgramWithSource");
+  return program;
+}
+
+std::string build_log(const BuildTarget& target, cl_program program) {
+  std::size_t size = 0;
+  target.cl.clGetProgramBuildInfo(program, target.id, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
+  std::string log(size, '\0');
+  target.cl.clGetProgramBuildInfo(program, target.id, CL_PROGRAM_BUILD_LOG, size, log.data(), nullptr);
+  return log;
+}
+
+void fail_build(cl_int code, const std::string& log) {
+  if (code == CL_COMPILER_NOT_AVAILABLE) throw Failure(Status::unsupported, "the driver has no compiler");
+  if (code == CL_BUILD_PROGRAM_FAILURE) {
+    if (tells_of_no_memory(log)) throw OutOfMemory("the compiler gave up");
+    throw Failure(Status::compile_error, first_error(log));
+  }
+  require_resources(code, "clBuildProgram");
+}
+
+Owned<cl_kernel> create_kernel(const Functions& cl, cl_program program, const std::string& name) {
+  cl_int code = CL_SUCCESS;
+  Owned<cl_kernel> kernel(cl.clCreateKernel(program, name.c_str(), &code), cl.clReleaseKernel);
+  if (code != CL_INVALID_KERNEL_NAME) require_resources(code, "clCreateKernel");
+  return kernel;
+}
+
+std::unique_ptr<Program> build_program(const BuildTarget& target, const ProgramSource& source) {
+  const PhaseScope building(Phase::building);
+  Owned<cl_program> program = create_program(target, source.text);
   try {
     return std::make_unique<OpenClProgram>(target, std::move(program), build_options(target.device, source));
   } catch (const Failure& failure) {

@@ -6,6 +6,7 @@
 #include "probe/backends/opencl/memory.hpp"
 #include "probe/backends/opencl/program.hpp"
 #include "probe/backends/opencl/properties.hpp"
+#include "probe/backends/opencl/user_session.hpp"
 
 namespace gpucensus::opencl {
 namespace {
@@ -52,6 +53,12 @@ class OpenClSession : public Session {
 
   std::unique_ptr<Program> load_binary(const std::string& binary) override {
     return load_program(target(), binary);
+  }
+
+  UserSession& user_session() override {
+    if (!user_)
+      user_ = open_user_session({target(), queue_.get(), std::bind_front(&OpenClSession::enqueue, this)});
+    return *user_;
   }
 
   std::unique_ptr<Buffer> allocate(std::size_t size_bytes) override { return memory().allocate(size_bytes); }
@@ -113,12 +120,9 @@ class OpenClSession : public Session {
     }
     const std::size_t global[] = {groups.x * group.x, groups.y * group.y};
     const std::size_t local[] = {group.x, group.y};
-    cl_event event = nullptr;
-    const cl_int code = cl_.clEnqueueNDRangeKernel(queue_.get(), handle, 2, nullptr, global, local, 0,
-                                                   nullptr, recording_ ? &event : nullptr);
+    const cl_int code = enqueue(handle, 2, nullptr, global, local);
     if (code != CL_SUCCESS) fail_launch(code, ours, group);
     ours.largest_launched = std::max(ours.largest_launched, group.area());
-    if (event != nullptr) events_.emplace_back(event, cl_.clReleaseEvent);
   }
 
   void finish() override { require(cl_.clFinish(queue_.get()), "clFinish"); }
@@ -147,6 +151,15 @@ class OpenClSession : public Session {
  private:
   BuildTarget target() const { return {cl_, context_.get(), id_, device_}; }
   MemoryContext memory() const { return {cl_, context_.get(), queue_.get()}; }
+
+  cl_int enqueue(cl_kernel kernel, cl_uint sides, const std::size_t* offset, const std::size_t* global,
+                 const std::size_t* local) {
+    cl_event event = nullptr;
+    const cl_int code = cl_.clEnqueueNDRangeKernel(queue_.get(), kernel, sides, offset, global, local, 0,
+                                                   nullptr, recording_ ? &event : nullptr);
+    if (code == CL_SUCCESS && event != nullptr) events_.emplace_back(event, cl_.clReleaseEvent);
+    return code;
+  }
 
   // CL_OUT_OF_RESOURCES can mean that an earlier launch faulted, that the group is too large, or that memory
   // ran out.
@@ -195,6 +208,7 @@ class OpenClSession : public Session {
   Owned<cl_command_queue> queue_;
   // Kept, so that a driver that crashes on releasing a program still gives its late properties.
   std::unique_ptr<Program> empty_program_;
+  std::unique_ptr<UserSession> user_;
   bool recording_ = false;
   std::vector<Owned<cl_event>> events_;
 };
