@@ -9,7 +9,7 @@
 
 namespace gpucensus {
 
-std::vector<Run> runs_to_check(const Settings& settings, std::size_t count, std::size_t cost) {
+std::vector<ElementRun> runs_to_check(const Settings& settings, std::size_t count, std::size_t cost) {
   constexpr std::size_t kAllUpTo = 32768;
   constexpr std::size_t kRuns = 64;
   const std::size_t length = 96 / cost;
@@ -17,7 +17,7 @@ std::vector<Run> runs_to_check(const Settings& settings, std::size_t count, std:
   // Each of kRuns equal parts has a run at a random place, so that a fault with a regular stride is found.
   Random random(count);
   const std::size_t part = (count - length) / kRuns;
-  std::vector<Run> runs{{0, length}, {count - length, length}};
+  std::vector<ElementRun> runs{{0, length}, {count - length, length}};
   for (std::size_t i = 0; i < kRuns; ++i) runs.push_back({i * part + random.below(part), length});
   return runs;
 }

@@ -15,7 +15,7 @@ namespace gpucensus {
 inline constexpr std::byte kPoison{0xA5};
 
 // A stretch of elements.
-struct Run {
+struct ElementRun {
   std::size_t first;
   std::size_t count;
 };
@@ -23,7 +23,7 @@ struct Run {
 // The parts of an output to compare: all of a small one, or runs that are spread over a large one and include
 // both its ends.
 // Where an element costs `cost` times the usual to check, fewer are taken.
-std::vector<Run> runs_to_check(const Settings& settings, std::size_t count, std::size_t cost = 1);
+std::vector<ElementRun> runs_to_check(const Settings& settings, std::size_t count, std::size_t cost = 1);
 
 // Ends the workload as `wrong`.
 [[noreturn]] void fail_wrong(const std::string& where, double got, double expected);
@@ -62,7 +62,7 @@ class DeviceArray : public DeviceBytes {
 
   void fill(const std::vector<T>& period) const { fill_bytes(std::as_bytes(std::span(period))); }
 
-  std::vector<T> read(Run run) const {
+  std::vector<T> read(ElementRun run) const {
     std::vector<T> values(run.count);
     if (run.count != 0) {
       bench().session().read(*buffer(), run.first * sizeof(T), std::as_writable_bytes(std::span(values)));
@@ -72,7 +72,7 @@ class DeviceArray : public DeviceBytes {
 
   // Throws unless element i is exactly `expected(i)`, for the first `count` elements.
   void expect(std::size_t count, const std::function<T(std::size_t)>& expected, std::size_t cost = 1) const {
-    for (const Run run : runs_to_check(bench().settings(), count, cost)) {
+    for (const ElementRun run : runs_to_check(bench().settings(), count, cost)) {
       const std::vector<T> values = read(run);
       for (std::size_t i = 0; i < run.count; ++i) {
         if (const T wanted = expected(run.first + i); values[i] != wanted) {

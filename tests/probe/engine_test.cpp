@@ -109,10 +109,10 @@ TEST_CASE("a sample of a large output takes in both ends, and leaves no long gap
   Random random(9);
   for (int trial = 0; trial < 300; ++trial) {
     const std::size_t count = 1 + random.below(std::uint64_t{1} << random.between(1, 30));
-    std::vector<Run> runs = runs_to_check({}, count);
-    std::ranges::sort(runs, {}, &Run::first);
+    std::vector<ElementRun> runs = runs_to_check({}, count);
+    std::ranges::sort(runs, {}, &ElementRun::first);
     std::size_t end = 0;
-    for (const Run run : runs) {
+    for (const ElementRun run : runs) {
       REQUIRE(run.first <= end + count / 32);
       end = std::max(end, run.first + run.count);
     }

@@ -70,7 +70,7 @@ Problem generated_problem(Workbench& bench, const Variant& any, std::size_t coun
   Problem problem = sorting(bench, input, sorted, count);
   problem.verify = [=, &bench](const Variant&) {
     std::map<std::size_t, std::vector<std::uint32_t>> samples;
-    for (const Run run : runs_to_check(bench.settings(), count)) samples[run.first] = sorted.read(run);
+    for (const ElementRun run : runs_to_check(bench.settings(), count)) samples[run.first] = sorted.read(run);
     std::size_t next = 0;
     std::int64_t last = -1;
     for (const auto& [first, keys] : samples) {

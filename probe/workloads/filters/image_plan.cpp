@@ -25,13 +25,13 @@ template <class T>
 void Plane<T>::expect_pixels(const std::function<double(int, int)>& expected, double tolerance) const {
   const std::size_t pitch = pitch_of(extent);
   const std::size_t count = pitch * (extent.y - 1) + extent.x;
-  std::vector<Run> runs = runs_to_check(this->bench().settings(), count);
+  std::vector<ElementRun> runs = runs_to_check(this->bench().settings(), count);
   if (runs.size() > 1 && extent.y > 1) {
     // A random run seldom meets a side, so add the end of a middle row and the start of the next.
     const std::size_t side = std::min<std::size_t>(extent.x, 32);
     runs.push_back({extent.y / 2 * pitch - pitch + extent.x - side, pitch - extent.x + 2 * side});
   }
-  for (const Run run : runs) {
+  for (const ElementRun run : runs) {
     const std::vector<T> values = this->read(run);
     for (std::size_t i = 0; i < run.count; ++i) {
       const std::size_t x = (run.first + i) % pitch;

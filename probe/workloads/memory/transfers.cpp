@@ -64,7 +64,7 @@ class Transfer {
     const auto expected = [&](std::size_t i) { return values_[i % kPeriod]; };
     if (access_ == Access::write) return device_.expect(device_.size(), expected);
     const std::span<float> host = host_for(variant);
-    for (const Run run : runs_to_check(bench_.settings(), host.size())) {
+    for (const ElementRun run : runs_to_check(bench_.settings(), host.size())) {
       for (std::size_t i = run.first; i < run.first + run.count; ++i) {
         if (host[i] != expected(i)) fail_wrong("element " + std::to_string(i), host[i], expected(i));
       }

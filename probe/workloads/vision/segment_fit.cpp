@@ -129,7 +129,7 @@ Problem segment_problem(Workbench& bench, const std::vector<Segment>& segments, 
   };
   problem.verify = [=, &bench](const Variant&) {
     if (total == 0) return;
-    for (const Run run : runs_to_check(bench.settings(), total, 32)) {
+    for (const ElementRun run : runs_to_check(bench.settings(), total, 32)) {
       const std::size_t base = slot_of(run.first);
       const std::vector<std::uint32_t> found = counts.read(run);
       const std::vector<float> floats =
