@@ -1,10 +1,11 @@
 // The CUDA back end on a fake Jetson Nano, whose kernels do nothing.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readdirSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync } from "node:fs";
 import { dirname } from "node:path";
 import { it } from "node:test";
 import { rig, runtime, statuses } from "./rig.js";
+import { copyExample, edit } from "./suites.js";
 
 function jetson(t, faults = {}) {
   const machine = rig(t);
@@ -119,6 +120,20 @@ for (const capability of [52, 61]) {
     );
   });
 }
+
+it("a suite's CUDA source is compiled and launched, even under a built-in kernel's name", { skip }, async (t) => {
+  const machine = rig(t);
+  mkdirSync(machine.path("ptx"));
+  machine.install("lib/libcuda.so.1", { capability: 61, ptx: machine.path("ptx") }, "cuda");
+  machine.env.GPUCENSUS_NVRTC_LIBRARY = library;
+  machine.env.LD_LIBRARY_PATH += `:${dirname(library)}`;
+  const suite = copyExample(machine);
+  renameSync(machine.path("camera/nv21.cu"), machine.path("camera/copy.cu"));
+  edit(machine, suite, "nv21.cu", "copy.cu");
+  const [device] = (await machine.report("run", "--api=cuda", "--suite", suite)).devices;
+  assert.deepEqual(statuses(device), { "camera/nv21_cuda": "wrong", "camera/softmax_cuda": "wrong" });
+  assert.equal(readdirSync(machine.path("ptx")).length, 2);
+});
 
 it("devices beyond the 64 that a report holds are counted, and --device reaches them", async (t) => {
   const machine = jetson(t, { count: 70 });

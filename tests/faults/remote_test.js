@@ -10,6 +10,7 @@ import { describe, it } from "node:test";
 import { fileURLToPath } from "node:url";
 import { kernelCache, probe } from "../commands/sandbox.js";
 import { IN_WRITE, MiB, assertTrueAndPrivate, isRunning, query, rig, statuses, until } from "./rig.js";
+import { copyExample, edit } from "./suites.js";
 
 async function listening(t, server) {
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -64,6 +65,26 @@ function itCarriesLargeReports(open) {
     assert.match((await machine.run(["show", "rack.json"])).out, /^rack 7: [^]*Device 63: /);
     assert.equal((await machine.run(["submit", "rack.json", "--to", url])).code, 0);
     assert.deepEqual(received, [report, report]);
+  });
+}
+
+function itCarriesSuites(open) {
+  it("runs a suite there, and brings back its findings and kept outputs, but not in the report", async (t) => {
+    const { machine, remote, leftovers } = await open(t, {});
+    const suite = copyExample(machine);
+    edit(machine, "camera/softmax.cl", "largest = row[0]", "largest = secret");
+    const outcome = await machine.run([...remote, "--suite", suite, "--keep=kept", "--json"]);
+    const [device] = (await machine.parse(outcome)).devices;
+    assert.deepEqual(statuses(device), { "camera/nv21": "ok", "camera/softmax": "compile_error" });
+    assert.match(outcome.err, /^\| .*softmax.cl:6:.*secret/m);
+    assert.doesNotMatch(outcome.out, /secret/);
+    const start = (name) => [readFileSync(machine.path(name)).length, readFileSync(machine.path(name)).subarray(0, 128)];
+    assert.deepEqual(start("kept/device0/nv21.arg1.npy"), start("camera/rgba.npy"));
+
+    edit(machine, suite, '{"int": 64}', '{"float": 64}');
+    const { code, err } = await machine.run([...remote, "--suite", suite]);
+    assert.deepEqual([code, /test 'nv21': args\[2\]: the kernel takes int/.test(err)], [2, true], err);
+    assert.deepEqual(leftovers(), []);
   });
 }
 
@@ -160,6 +181,7 @@ describe("adb", { concurrency: 2 }, () => {
     assert.equal((await one.machine.parse(outcome)).label, "shelf 3");
   });
 
+  itCarriesSuites((t, faults) => desk(t, { A: "device" }, faults));
   itCarriesLargeReports((t, faults) => desk(t, { A: "device" }, faults));
 
   const refusals = {
@@ -272,6 +294,7 @@ describe("ssh", { concurrency: 2, skip: !existsSync(SSHD) && "`scripts/setup ssh
     assert.match(err, /cannot log in: .*Permission denied/);
   });
 
+  itCarriesSuites(board);
   itCarriesLargeReports(board);
   itStopsAndCleansUp(board);
 });
