@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <sstream>
 #include <utility>
 
 #include "probe/suite/folder.hpp"
@@ -84,6 +85,20 @@ Directive directive_in(std::string_view line) {
 std::string line_directive(std::size_t number, std::string file) {
   std::ranges::replace_if(file, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
   return fmt::format("#line {} \"{}\"\n", number, file);
+}
+
+// The user's file and line for a line of the assembled text.
+std::string own_line(const std::string& text, std::uint64_t wanted) {
+  std::string file;
+  std::uint64_t number = 0;
+  std::istringstream lines(text);
+  for (std::string line; wanted-- > 1 && std::getline(lines, line); ++number) {
+    const std::vector<std::string_view> parts = split(line, "\"");
+    if (!line.starts_with("#line ") || parts.size() != 2) continue;
+    number = parse_integer(directive_in(parts[0]).rest).value_or(1) - 1;
+    file = parts[1];
+  }
+  return fmt::format("{}:{}", file, number);
 }
 
 class SourceAssembler {
@@ -195,6 +210,19 @@ class SourceAssembler {
 };
 
 }  // namespace
+
+std::string with_own_lines(std::string_view log, const UserSource& source) {
+  constexpr std::string_view kUnnamed = "<kernel>:";
+  std::string named;
+  for (std::size_t at = 0; (at = log.find(kUnnamed)) != log.npos;) {
+    named += log.substr(0, at);
+    log.remove_prefix(at + kUnnamed.size());
+    const std::string_view digits = log.substr(0, log.find_first_not_of(kDigits));
+    named += own_line(source.text, parse_integer(digits).value_or(0));
+    log.remove_prefix(digits.size());
+  }
+  return named.append(log);
+}
 
 UserSource assemble_user_source(const fs::path& folder, const SuiteTest& test, std::set<std::string>& files) {
   UserSource source{.file = fs::path(test.source).lexically_normal(), .options = option_words(test.options)};

@@ -17,4 +17,8 @@ inline constexpr std::string_view kBadIncludeMark = "gpucensus cannot include: "
 UserSource assemble_user_source(const std::filesystem::path& folder, const SuiteTest& test,
                                 std::set<std::string>& files);
 
+// NVIDIA's OpenCL compiler ignores #line, and writes `<kernel>:LINE`. This puts the user's file and line
+// there.
+std::string with_own_lines(std::string_view log, const UserSource& source);
+
 }  // namespace gpucensus

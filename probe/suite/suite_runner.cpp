@@ -61,7 +61,8 @@ const SuiteRunner::Build& SuiteRunner::build(const UserSource& source) {
   try {
     built.program = bench_.session().user_session().build(source);
   } catch (const LoggedFailure& failure) {
-    built.failure = failure;
+    built.failure.emplace(failure.status(), failure.what(), with_own_lines(failure.log(), source),
+                          failure.obstacle());
   }
   built.time = std::chrono::steady_clock::now() - start;
   return builds_.emplace_back(std::move(built));

@@ -14,7 +14,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Seconds kTestSamplingBudget = 25ms;
+constexpr Seconds kTestSamplingBudget = 10ms;
 
 // Gives the ignored parts their expected bytes.
 Array without_ignored(Array given, const Array& expected, std::string_view mask) {

@@ -190,7 +190,8 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool block
 }
 
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
-  if (size == sizeof(cl_mem)) arguments[kernel][index] = *static_cast<void* const*>(value);
+  if (size == sizeof(cl_mem) && value != nullptr)
+    arguments[kernel][index] = *static_cast<void* const*>(value);
   return pocl().clSetKernelArg(kernel, index, size, value);
 }
 
@@ -199,7 +200,11 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               cl_event* event) {
   static size_t launches = 0;
   if (const cl_int code = fake::reach("launch", sources[kernel])) return code;
-  if (exceeds(local[0] * local[1], "kernel_group") || exceeds(local[0] * local[1], "launch_group")) {
+  size_t items[] = {1, 1, 1};
+  size_t group[] = {1, 1, 1};
+  std::copy_n(global, sides, items);
+  if (local != nullptr) std::copy_n(local, sides, group);
+  if (exceeds(group[0] * group[1], "kernel_group") || exceeds(group[0] * group[1], "launch_group")) {
     return static_cast<cl_int>(fault_number("refusal").value_or(CL_INVALID_WORK_GROUP_SIZE));
   }
   const auto takes_more_than = [&](const std::string& limit) {
@@ -210,10 +215,9 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   if (takes_more_than("launch_allocation")) return CL_OUT_OF_RESOURCES;
   const bool fails = takes_more_than("silent_allocation");
 
-  size_t items[] = {global[0], global[1]};
   if (fault("work") == "half") {
-    const int side = global[1] > local[1] ? 1 : 0;
-    items[side] = global[side] / local[side] / 2 * local[side];
+    const int side = items[1] > group[1] ? 1 : 0;
+    items[side] = items[side] / group[side] / 2 * group[side];
   }
   ++launches;
   const auto is_due = [&](const std::string& key) {

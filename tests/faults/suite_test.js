@@ -104,6 +104,12 @@ describe("running", { concurrency: 2 }, () => {
     assert.doesNotMatch(out, /secret/);
   });
 
+  it("names the user's files and lines in the log of a compiler that ignores #line", async (t) => {
+    const { own } = start(t, { build: -11, only: "mine", message: "<kernel>:4:1: one, <kernel>:9:1: two" });
+    const { err } = await own([{}], { "own.cl": '#include "a.h"\n\nmine', "a.h": "\nmine" });
+    assert.match(err, /a.h:2:1: one, own.cl:3:1: two/);
+  });
+
   it("keeps what a crashing driver printed out of the report, and goes on", async (t) => {
     const { own } = start(t, { launch: "abort", only: "kernel once", message: "secret line" });
     const { all, err, out } = await own([{ kernel: "once", global: [4], args: [{ in: "a.npy" }] }, ADD]);
