@@ -6,6 +6,7 @@ option(GPUCENSUS_PROBE "Build the probe" ON)
 option(GPUCENSUS_SERVER "Build the registry" ON)
 option(GPUCENSUS_HTTP "Let the probe submit reports, with cpp-httplib and OpenSSL" ON)
 option(GPUCENSUS_XML "Import clpeak's XML, with pugixml" ON)
+option(GPUCENSUS_LAYER "Build the OpenCL layer that `gpucensus capture` needs" ON)
 option(GPUCENSUS_TESTS "Build the tests" OFF)
 option(GPUCENSUS_WERROR "Treat compiler warnings as errors" OFF)
 

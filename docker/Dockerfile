@@ -25,6 +25,7 @@ RUN apt-get update -qq \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 10001 --create-home probe
 COPY --from=build /staged/bin/gpucensus /usr/local/bin/
+COPY --from=build /staged/lib/gpucensus/ /usr/local/lib/gpucensus/
 ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility
 USER 10001:10001
 WORKDIR /home/probe

@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$|/probe/layer/[^/]*$")
 add_library(gpucensus_probe STATIC ${sources})
 target_link_libraries(gpucensus_probe PUBLIC gpucensus_schema deps::opencl deps::stb Threads::Threads ${CMAKE_DL_LIBS})
 
@@ -17,5 +17,10 @@ add_executable(gpucensus cli/main.cpp)
 target_link_libraries(gpucensus PRIVATE gpucensus_probe deps::cli11)
 option(GPUCENSUS_STATIC_RUNTIME "Link the C++ library into the probe, so that it is one file to copy" ON)
 if(GPUCENSUS_STATIC_RUNTIME)
-  target_link_options(gpucensus PRIVATE -static-libstdc++ $<$<CXX_COMPILER_ID:GNU>:-static-libgcc>)
+  set(static_runtime -static-libstdc++ $<$<CXX_COMPILER_ID:GNU>:-static-libgcc>)
+endif()
+target_link_options(gpucensus PRIVATE ${static_runtime})
+
+if(GPUCENSUS_LAYER)
+  add_subdirectory(layer)
 endif()

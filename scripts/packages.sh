@@ -25,7 +25,7 @@ declare -A packages=(
   [pocl]="pocl-opencl-icd"
 
   [test]="doctest-dev ocl-icd-opencl-dev pocl-opencl-icd clinfo oclgrind curl openssl locales sqlite3
-          libopencv-imgproc-dev libopencv-features2d-dev chromium?
+          libopencv-imgproc-dev libopencv-features2d-dev libclblast-dev chromium?
           default-jdk-headless? libandroid-json-org-java?"
 
   # What Mesa's Rusticl needs. scripts/with-driver unpacks the driver itself, so that it is not registered.

@@ -18,7 +18,8 @@ inline int exit_code_for(const std::exception& error) {
   return dynamic_cast<const std::invalid_argument*>(&error) != nullptr ? 2 : 1;
 }
 
-enum class Count { optional, required, any, at_least_one };
+// `rest` takes every word after `--`, exactly as it is.
+enum class Count { optional, required, any, at_least_one, rest };
 
 struct Option {
   std::string names;       // "-o,--output", or "REPORT" for a positional argument

@@ -15,7 +15,7 @@ namespace gpucensus {
 // clang-format off
 #define GPUCENSUS_COMMANDS(C) \
   C(run) C(info) C(doctor) C(workloads) C(apply) C(show) C(compare) C(check) C(import) C(submit) C(withdraw) \
-  C(adb) C(ssh) C(suite)
+  C(adb) C(ssh) C(suite) C(capture)
 // clang-format on
 
 #define DECLARE(name) Command name##_command();
@@ -31,6 +31,10 @@ void hold_standard_streams() {
 }
 
 void declare(CLI::App& parser, const Option& option) {
+  if (option.count == Count::rest) {
+    parser.footer("End with `" + option.names + "`: " + option.help);
+    return;
+  }
   const bool positional = !option.names.starts_with('-');
   if (!positional && option.value_name.empty()) {
     parser.add_flag_callback(option.names, [&option] { option.take({}); }, option.help);
@@ -56,6 +60,15 @@ void declare(CLI::App& parser, const std::vector<Command>& commands) {
   }
 }
 
+// These words never reach the parser, which would read `[a,b]` as a list.
+void take_rest(const Command& command, std::vector<std::string>& words) {
+  const auto option = std::ranges::find(command.options, Count::rest, &Option::count);
+  const auto dashes = std::ranges::find(words, "--");
+  if (option == command.options.end() || dashes == words.end()) return;
+  std::for_each(dashes + 1, words.end(), option->take);
+  words.erase(dashes, words.end());
+}
+
 int dispatch(std::vector<std::string> words) {
 #define LIST(name) name##_command(),
   const std::vector<Command> commands{GPUCENSUS_COMMANDS(LIST)};
@@ -72,6 +85,7 @@ int dispatch(std::vector<std::string> words) {
   if (chosen == commands.end() && !words[0].starts_with('-')) {
     throw UsageError("there is no command '" + words[0] + "'; `gpucensus --help` lists them");
   }
+  if (chosen != commands.end()) take_rest(*chosen, words);
   try {
     std::ranges::reverse(words);
     parser.parse(words);

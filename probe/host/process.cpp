@@ -84,4 +84,12 @@ std::optional<int> ChildProcess::wait(std::chrono::milliseconds limit) {
   return wait_status_;
 }
 
+void replace_process(const std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
+  pointers.push_back(nullptr);
+  execvp(pointers[0], pointers.data());
+}
+
 }  // namespace gpucensus

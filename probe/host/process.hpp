@@ -7,6 +7,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace gpucensus {
 
@@ -56,6 +57,10 @@ class ChildProcess {
   pid_t id_ = 0;
   std::optional<int> wait_status_;
 };
+
+// Runs the program, which is sought on the PATH, in place of this one. Returns only on failure, with errno
+// set.
+void replace_process(const std::vector<std::string>& words);
 
 // Drops the start of a text that is longer than `size_bytes`.
 inline void keep_end(std::string& text, std::size_t size_bytes) {

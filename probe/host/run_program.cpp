@@ -16,10 +16,6 @@ namespace gpucensus {
 namespace {
 
 ChildProcess start_program(const Invocation& invocation, const Pipe& output, const Pipe& messages) {
-  std::vector<char*> words;
-  words.reserve(invocation.words.size() + 1);
-  for (const std::string& word : invocation.words) words.push_back(const_cast<char*>(word.c_str()));
-  words.push_back(nullptr);
   return ChildProcess([&] {
     prctl(PR_SET_PDEATHSIG, SIGTERM);  // so that ssh can put the terminal back in order
     if (invocation.detached) setsid();
@@ -29,7 +25,7 @@ ChildProcess start_program(const Invocation& invocation, const Pipe& output, con
                       : open(file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600),
          STDOUT_FILENO);
     dup2(messages.writer.get(), STDERR_FILENO);
-    execvp(words[0], words.data());
+    replace_process(invocation.words);
     _exit(Finished::kNotFound);
   });
 }

@@ -7,6 +7,7 @@
 #include <sstream>
 #include <utility>
 
+#include "probe/suite/build_options.hpp"
 #include "probe/suite/folder.hpp"
 #include "schema/text.hpp"
 
@@ -14,40 +15,6 @@ namespace gpucensus {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Splits at the spaces outside quotes, and keeps the quotes.
-std::vector<std::string> option_words(std::string_view options) {
-  std::vector<std::string> words(1);
-  bool quoted = false;
-  for (const char c : options) {
-    if (c == '"') quoted = !quoted;
-    if (quoted || kSpaces.find(c) == kSpaces.npos) {
-      words.back() += c;
-    } else {
-      words.emplace_back();
-    }
-  }
-  std::erase(words, "");
-  return words;
-}
-
-// Removes each -I from the options, and returns their folders.
-std::vector<fs::path> take_include_folders(std::vector<std::string>& options, const SuiteTest& test) {
-  std::vector<fs::path> folders;
-  for (auto word = options.begin(); word != options.end();) {
-    if (!word->starts_with("-I")) {
-      ++word;
-      continue;
-    }
-    const auto last = *word == "-I" && word + 1 != options.end() ? word + 1 : word;
-    const std::string folder(trim(std::string_view(*last).substr(last == word ? 2 : 0), "\""));
-    if (leaves_folder(folder))
-      throw InvalidSuite(test, "options: -I " + folder + " leaves the suite's folder");
-    folders.emplace_back(folder);
-    word = options.erase(word, last + 1);
-  }
-  return folders;
-}
 
 // Whether a block comment is open at the end of the line.
 bool ends_in_comment(std::string_view line, bool in_comment) {
@@ -226,7 +193,12 @@ std::string with_own_lines(std::string_view log, const UserSource& source) {
 
 UserSource assemble_user_source(const fs::path& folder, const SuiteTest& test, std::set<std::string>& files) {
   UserSource source{.file = fs::path(test.source).lexically_normal(), .options = option_words(test.options)};
-  SourceAssembler assembler(folder, take_include_folders(source.options, test), api_of(test), files);
+  const std::vector<fs::path> include_folders = take_include_folders(source.options);
+  for (const fs::path& one : include_folders) {
+    if (leaves_folder(one))
+      throw InvalidSuite(test, "options: -I " + one.string() + " leaves the suite's folder");
+  }
+  SourceAssembler assembler(folder, include_folders, api_of(test), files);
   try {
     assembler.add_file(source.file);
   } catch (const std::runtime_error& error) {

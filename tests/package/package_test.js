@@ -23,6 +23,12 @@ test("the packaged programs do the main job", () => {
   assert.match(run(fileURLToPath(new URL("main_job.sh", import.meta.url))), /deb\/usr\/bin\/gpucensus and/);
 });
 
+test("the packaged probe finds its layer, and captures", () => {
+  const source = fileURLToPath(new URL("../capture/scenes.cl", import.meta.url));
+  run("gpucensus", "capture", "-o", "captured", "--", join(build, "tests/capture/scenes_program"), source, "add");
+  assert.match(readFileSync(join(work, "captured/suite.json"), "utf8"), /"kernel": "add"/);
+});
+
 test("the archives and cmake --install hold what the .deb files do", () => {
   const listing = (folder) => run("find", folder, "-type", "f", "-printf", "%P\n").split("\n").sort();
   mkdirSync(join(work, "archive"));
