@@ -35,10 +35,11 @@ std::vector<Block> sample_blocks(std::string_view before, std::string_view after
 template <class Word>
 bool nearly_all(const std::vector<Block>& sample, const auto& passes) {
   constexpr std::size_t kWordsPerOutlier = 20;
+  constexpr std::size_t kBlockBytes = sizeof(Block);
   std::size_t count = 0;
   std::size_t outliers = 0;
   for (const Block block : sample) {
-    for (const Word word : std::bit_cast<std::array<Word, sizeof(Block) / sizeof(Word)>>(block)) {
+    for (const Word word : std::bit_cast<std::array<Word, kBlockBytes / sizeof(Word)>>(block)) {
       count += word != 0;
       outliers += word != 0 && !passes(word);
     }
@@ -62,8 +63,8 @@ bool holds_floats(const std::vector<Block>& sample) {
 
 // The low half of a double is noise or zero, whereas that of two floats is a float.
 bool holds_doubles(const std::vector<Block>& sample) {
-  std::vector<Block> low_halves;
-  for (const Block block : sample) low_halves.push_back(block << 32);
+  std::vector<Block> low_halves = sample;
+  for (Block& block : low_halves) block <<= 32;
   return nearly_all<Block>(sample, [](Block word) { return is_usual_size(std::bit_cast<double>(word)); }) &&
          !nearly_all<std::uint32_t>(low_halves, is_usual_float);
 }

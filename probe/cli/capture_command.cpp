@@ -62,6 +62,7 @@ int capture_suite(CaptureRequest request) {
   });
 
   std::vector<Row> rows;
+  rows.reserve(captured.tests.size());
   for (const SuiteTest& test : captured.tests)
     rows.push_back(
         {{test.name}, {fmt::format("{}", fmt::join(test.range.global, "x"))}, {compared_outputs(test)}});

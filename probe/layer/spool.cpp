@@ -93,7 +93,7 @@ std::optional<std::filesystem::path> Spool::claim(const RecordedLaunch& launch, 
                        " MiB; --max-mib raises the limit");
   }
 
-  const std::filesystem::path folder =
+  std::filesystem::path folder =
       folder_ / kLaunchesFolder /
       (to_string(tally.last_number + 1) + '-' + kernel_id + '-' + launch_id + '-' + to_string(size_bytes));
   std::filesystem::create_directories(folder / kSourceFolder);
