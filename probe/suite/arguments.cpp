@@ -69,9 +69,9 @@ std::string argument_mistake(const LoadedTest& loaded, std::size_t index, const 
   const TestArgument& argument = loaded.test.args[index];
   const ParameterKind given = kind_of(loaded.test, argument);
   // A typedef hides that a parameter is a sampler.
-  const bool may_be_sampler = parameter.kind == ParameterKind::value && !numeric_type(parameter);
-  if (parameter.kind != ParameterKind::unknown && parameter.kind != given &&
-      !(given == ParameterKind::sampler && may_be_sampler)) {
+  const bool may_be_sampler =
+      given == ParameterKind::sampler && parameter.kind == ParameterKind::value && !numeric_type(parameter);
+  if (parameter.kind != ParameterKind::unknown && parameter.kind != given && !may_be_sampler) {
     return fmt::format("the kernel takes {}{}, not {}", kind_words(parameter.kind),
                        parameter.type.empty() ? "" : " (" + parameter.type + ')', kind_words(given));
   }

@@ -122,7 +122,8 @@ LoadedTest load_test(const Suite& suite, const SuiteTest& test, TestMode mode) {
     const ArgumentLoader loader(suite, loaded, i);
     const LoadedMemory& memory = loaded.memory[i] = loader.load(*argument, mode);
     loader.check_window(argument->window, memory.size_bytes);
-    if ((total_bytes += memory.size_bytes) > kMaxTestBytes)
+    total_bytes += memory.size_bytes;
+    if (total_bytes > kMaxTestBytes)
       throw InvalidSuite(test,
                          fmt::format("args: together they are larger than {} MiB", kMaxTestBytes >> 20));
   }

@@ -32,6 +32,7 @@ class KernelRun {
     for (const auto& [index, data] : loaded.memory)
       memory_.try_emplace(index, bench.session(), described(index), data, index);
     std::vector<UserArgument> arguments;
+    arguments.reserve(test.args.size());
     for (std::size_t i = 0; i < test.args.size(); ++i)
       arguments.push_back(std::visit([&](const auto& argument) { return bind(i, argument); }, test.args[i]));
     launch_ = program.prepare(test.kernel, test.range, arguments);

@@ -14,7 +14,13 @@ namespace {
 
 template <class T>
 T read_integer(const SuiteField& field) {
-  const Json& json = field.json();
+  constexpr double kExactDoubles = 0x1p53;
+  Json json = field.json();
+  // As in JSON Schema, 64.0 is an integer.
+  if (const double number = json.is_number_float() ? json.get<double>() : kExactDoubles;
+      std::abs(number) < kExactDoubles && number == std::floor(number)) {
+    json = static_cast<std::int64_t>(number);
+  }
   if (json.is_number_unsigned()) {
     if (std::in_range<T>(json.get<std::uint64_t>())) return json.get<T>();
   } else if (json.is_number_integer() && std::in_range<T>(json.get<std::int64_t>())) {

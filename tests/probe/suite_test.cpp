@@ -17,7 +17,7 @@ const std::string kEveryField = R"({"suite": "s", "tests": [{"name": "t", "sourc
   "options": "-D A=\"b\"", "needs": ["ext:cl_khr_fp16"], "global": [4, 2], "local": [2, 1], "offset": [0, 1],
   "args": [{"in": "a", "out": "b", "ignore": "c", "dtype": "float16", "shape": [2], "rtol": 0.5, "window": [0, 2]},
     {"same_as": 0}, {"in": "a", "image": {"type": "1d", "order": "R", "channel": "FLOAT", "size": [3]}},
-    {"half3": [0.1, "nan", -0.0]}, {"float2": [0.1, "-inf"]}, {"ulong": 18446744073709551615}, {"char": -128},
+    {"half3": [0.1, "nan", -0.0]}, {"float2": [0.1, "-inf"]}, {"ulong": 18446744073709551615}, {"char": -128.0},
     {"bytes": "00FF"}, {"local_bytes": 4}, {"null": true}, {"sampler": {"filter": "linear"}}]}]})";
 
 template <class T>

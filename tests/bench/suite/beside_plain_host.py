@@ -17,14 +17,14 @@ CASES = [("stream", 1 << 16), ("stream", 1 << 24), ("chain", 1 << 22), ("in_plac
 
 
 def run(folder: Path, *words: object) -> str:
-    return subprocess.run([str(word) for word in words], cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return subprocess.check_output([str(word) for word in words], cwd=folder, text=True)
 
 
 def survey(probe: Path, folder: Path, api: str, cases: list[tuple[str, int]]) -> tuple[list[Any], float]:
     """Records and runs a test for each case. Returns the results, and the seconds that the run took."""
-    tests = []
+    tests: list[Any] = []
     for number, (kernel, items) in enumerate(cases):
-        zeros = {"dtype": "float32", "shape": [items]}
+        zeros: dict[str, Any] = {"dtype": "float32", "shape": [items]}
         output = zeros if kernel == "in_place" else {**zeros, "out": f"{kernel}{items}.npy"}
         tests.append({"name": f"t{number}", "source": SOURCES[api], "kernel": kernel, "global": [items], "local": [256],
                       "args": [zeros, output]})
