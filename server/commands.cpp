@@ -154,7 +154,7 @@ void hide(const std::string& database, const std::vector<std::string>& ids, bool
   ban(database, store::Ban::hidden_report, ids, undo, [](Database& db, const std::string& id) {
     if (!id.starts_with(store::kHiddenSuite)) return known_report(db, id).id;
     const std::string name = id.substr(store::kHiddenSuite.size());
-    if (!store::suite_owner(db, name))
+    if (!store::suite_owner(db, name) && store::reports_of_suite(db, name).empty())
       throw std::runtime_error(fmt::format("there is no suite {}. Nothing was changed", name));
     return id;
   });

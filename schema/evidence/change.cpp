@@ -1,7 +1,7 @@
 // Compares outcomes, and follows each workload through a driver's history.
 #include "schema/evidence/change.hpp"
 
-#include "schema/evidence/history.hpp"
+#include <set>
 
 namespace gpucensus {
 namespace {
@@ -22,7 +22,7 @@ bool mends(const Regression& regression, const Outcome& outcome) {
 }
 
 void add_regressions(std::vector<Regression>& found, std::span<const EvidencePtr> drivers,
-                     std::string_view workload, std::uint32_t version_of_test) {
+                     const History& history, std::string_view workload, std::uint32_t version_of_test) {
   const Evidence* previous = nullptr;
   std::size_t first_in_line = found.size();
   for (auto driver = drivers.rbegin(); driver != drivers.rend(); ++driver) {
@@ -41,7 +41,7 @@ void add_regressions(std::vector<Regression>& found, std::span<const EvidencePtr
     while (first_in_line < found.size() && found[first_in_line].fixed) ++first_in_line;
     if (previous) {
       const auto change = change_between(*previous->outcome(workload, version_of_test), *outcome);
-      if (is_worse(change) && compare_ages(previous->description, d) != 0)
+      if (is_worse(change) && history.compare_ages(previous->description, d) != 0)
         found.push_back({outcome, *change, previous, &evidence});
     }
     previous = &evidence;
@@ -62,18 +62,24 @@ std::optional<ChangeKind> change_between(const Outcome& before, const Outcome& a
   return rose == higher_is_better(after.unit()) ? ChangeKind::faster : ChangeKind::slower;
 }
 
-std::vector<Regression> regressions_in(std::span<const EvidencePtr> drivers) {
+bool Regression::is_in(const WorkloadSet& workloads) const {
+  if (!outcome->is_test()) return true;
+  const WorkloadPtr test = workloads.find(outcome->workload);
+  return test && outcome->is_of(*test);
+}
+
+std::vector<Regression> regressions_in(std::span<const EvidencePtr> drivers, const History& history) {
   std::vector<Regression> found;
   if (drivers.size() < 2) return found;
   for (const WorkloadInfo& workload : kWorkloads)
-    add_regressions(found, drivers, workload.name, kAnyRevision);
+    add_regressions(found, drivers, history, workload.name, kAnyRevision);
   std::set<std::pair<std::string_view, std::uint32_t>> tests;
   for (const EvidencePtr& driver : drivers) {
     for (const Outcome& outcome : driver->outcomes) {
       if (outcome.is_test()) tests.insert(outcome.key());
     }
   }
-  for (const auto& [name, version] : tests) add_regressions(found, drivers, name, version);
+  for (const auto& [name, version] : tests) add_regressions(found, drivers, history, name, version);
   return found;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "schema/evidence/evidence.hpp"
+#include "schema/evidence/history.hpp"
 
 namespace gpucensus {
 
@@ -18,11 +19,14 @@ struct Regression {
   const Evidence* before = nullptr;
   const Evidence* after = nullptr;
   const Evidence* fixed = nullptr;  // the first later driver that is as good as `before` again
+
+  // False for a user's test that the set lacks, or has in another version.
+  bool is_in(const WorkloadSet& workloads) const;
 };
 
 using EvidencePtr = std::shared_ptr<const Evidence>;
 
 // Takes one entry's drivers in history order. Gives their regressions by workload, the oldest first.
-std::vector<Regression> regressions_in(std::span<const EvidencePtr> drivers);
+std::vector<Regression> regressions_in(std::span<const EvidencePtr> drivers, const History& history);
 
 }  // namespace gpucensus

@@ -15,7 +15,8 @@ constexpr std::size_t kLongestDeviceVersion = 200;
 
 Description describe_host(const Report& report, const Identity& identity, Api api) {
   const Host& host = report.host;
-  Description d{identity.id, identity.group, identity.model, identity.chip.name, identity.chip.vendor, api};
+  Description d{identity.id, identity.group, identity.model, identity.chip.name, identity.chip.vendor};
+  d.api = api;
   d.kind = identity.kind;
   d.unplaced = identity.unplaced;
   d.known_model = !identity.model.empty() || (identity.kind == HostKind::computer && !identity.chip.vague);

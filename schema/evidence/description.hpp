@@ -10,8 +10,6 @@ namespace gpucensus {
 struct Description {
   // The entry of the list. schema/identity/identity.hpp explains these.
   std::string entry, group, model, chip, vendor;
-  Api api = Api::opencl;
-  DeviceType type = DeviceType::gpu;
   HostKind kind = HostKind::unknown;
   bool unplaced = false;
   bool known_model = false;  // an app could tell that it runs on this very device
@@ -20,7 +18,6 @@ struct Description {
   std::string driver_id, family;
   Release release;
   std::string os_build, os_build_date, power_mode;
-  RuntimeStatus runtime = RuntimeStatus::ok;
 
   // In the report's own words.
   std::string tool, name, reported_vendor, driver, version, device_version;
@@ -29,10 +26,15 @@ struct Description {
   HostKind host_kind = HostKind::unknown;
   std::string host_maker, host_model, module, soc, os, os_version, arch;
 
-  UnitProperties unit_properties;
-  std::shared_ptr<const Traits> traits;
   // A store may leave `traits` null until they are wanted. It then gives equal traits an equal digest.
   std::string traits_digest;
+
+  // A query reads these of every entry, so they stand together.
+  UnitProperties unit_properties;
+  std::shared_ptr<const Traits> traits;
+  Api api = Api::opencl;
+  DeviceType type = DeviceType::gpu;
+  RuntimeStatus runtime = RuntimeStatus::ok;
 
   bool has_device() const { return runtime == RuntimeStatus::ok; }
   bool on_android() const;

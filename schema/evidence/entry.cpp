@@ -3,7 +3,6 @@
 
 #include <map>
 
-#include "schema/evidence/history.hpp"
 #include "schema/version.hpp"
 
 namespace gpucensus {
@@ -24,9 +23,9 @@ auto merit_of(const Evidence& driver) {
                     driver.figure(*kFp32));
 }
 
-bool leads_family(const Evidence& driver, const Evidence& other) {
+bool leads_family(const Evidence& driver, const Evidence& other, const History& history) {
   if (weight_of(driver) != weight_of(other)) return weight_of(driver) > weight_of(other);
-  const auto age = compare_ages(driver.description, other.description);
+  const auto age = history.compare_ages(driver.description, other.description);
   return age != 0 ? age > 0 : merit_of(driver) > merit_of(other);
 }
 
@@ -36,7 +35,7 @@ const Evidence* best_driver(const Entry& entry) {
   for (const EvidencePtr& driver : entry.drivers) {
     if (!has_device(driver)) continue;
     const Evidence*& leader = leaders[driver->description.family];
-    if (!leader || leads_family(*driver, *leader)) leader = driver.get();
+    if (!leader || leads_family(*driver, *leader, entry.history)) leader = driver.get();
   }
   const Evidence* best = nullptr;
   for (const auto& [family, leader] : leaders) {
@@ -45,41 +44,51 @@ const Evidence* best_driver(const Entry& entry) {
   return best;
 }
 
+// A crash that the probe saw is a measurement, so an import does not refute it.
+bool can_refute(const Evidence& driver, const Evidence& missing) {
+  return missing.description.runtime != RuntimeStatus::failed || driver.authority >= Authority::short_probe;
+}
+
 // On a board, a missing runtime is a package that was not installed. On Android, an update can remove it.
 bool is_removed_by_update(const Evidence& missing, const Evidence& driver, const Entry& entry) {
-  const auto is_earlier = [&](const EvidencePtr& other) {
+  const auto brings_it_back = [&](const EvidencePtr& other) {
     const Description& d = other->description;
-    return !d.has_device() || d.os_version.empty() || compare_systems(d, missing.description) < 0;
+    return d.has_device() && !d.os_version.empty() && can_refute(*other, missing) &&
+           (other->confirmed || !missing.confirmed) &&
+           entry.history.compare_systems(d, missing.description) >= 0;
   };
   return missing.description.on_android() && !driver.description.os_version.empty() &&
-         std::ranges::all_of(entry.drivers, is_earlier);
+         entry.history.compare_systems(driver.description, missing.description) < 0 &&
+         std::ranges::none_of(entry.drivers, brings_it_back);
 }
 
 void choose_shown(Entry& entry) {
   const Evidence* driver = entry.shown = best_driver(entry);
   for (const EvidencePtr& other : entry.drivers) {
     const Description& d = other->description;
-    if (d.has_device() && in_one_line(d, driver->description) && compare_ages(d, driver->description) > 0)
+    if (d.has_device() && in_one_line(d, driver->description) &&
+        entry.history.compare_ages(d, driver->description) > 0)
       entry.newer.push_back(other.get());
   }
-  const auto newest_missing = std::ranges::find_if_not(entry.drivers, has_device);
-  if (newest_missing == entry.drivers.end()) return;
-  const Evidence& missing = **newest_missing;
-
-  // A crash that the probe saw is a measurement, so imports alone never displace it.
-  const auto is_probed = [](const EvidencePtr& other) {
-    return has_device(other) && other->authority >= Authority::short_probe;
-  };
-  const bool crashes =
-      missing.description.runtime == RuntimeStatus::failed && std::ranges::none_of(entry.drivers, is_probed);
-  if (driver && (entry.outvoted(missing) || !(crashes || is_removed_by_update(missing, *driver, entry))))
-    return;
-  if (driver && !crashes && driver->confirmed && !missing.confirmed) {
-    entry.newer.insert(entry.newer.begin(), &missing);
-  } else {
-    entry.shown = &missing;
-    entry.newer.clear();
+  for (const EvidencePtr& missing : entry.drivers) {
+    if (has_device(missing) || entry.outvoted(*missing)) continue;
+    const auto refutes = [&](const EvidencePtr& other) {
+      return has_device(other) && can_refute(*other, *missing);
+    };
+    const bool unrefuted = std::ranges::none_of(entry.drivers, refutes);
+    if (!unrefuted && !is_removed_by_update(*missing, *driver, entry)) continue;
+    if (unrefuted || missing->confirmed || !driver->confirmed) {
+      entry.shown = missing.get();
+      entry.newer.clear();
+      return;
+    }
+    entry.newer.push_back(missing.get());
   }
+}
+
+bool has_run_any(const Evidence& driver, std::span<const WorkloadInfo* const> tests) {
+  return driver.tested &&
+         std::ranges::any_of(tests, [&](const WorkloadInfo* test) { return driver.has_votes_on(*test); });
 }
 
 // Goes from the shown driver back through its line. The first pass or failure on each workload settles it,
@@ -89,7 +98,8 @@ std::vector<OpenFailure> open_failures_of(const Entry& entry) {
   std::vector<const Evidence*> earlier;
   for (const EvidencePtr& driver : entry.drivers) {
     const Description& d = driver->description;
-    if (driver.get() != entry.shown && d.has_device() && in_one_line(d, shown) && compare_ages(d, shown) <= 0)
+    if (driver.get() != entry.shown && d.has_device() && in_one_line(d, shown) &&
+        entry.history.compare_ages(d, shown) <= 0)
       earlier.push_back(driver.get());
   }
   std::ranges::stable_sort(earlier, [](const Evidence* a, const Evidence* b) {
@@ -97,15 +107,16 @@ std::vector<OpenFailure> open_failures_of(const Entry& entry) {
   });
 
   std::vector<OpenFailure> open;
+  if (earlier.empty()) return open;
   for (const WorkloadInfo& workload : kWorkloads) {
     const Outcome* own = entry.shown->outcome(workload.name);
-    if (earlier.empty() || (own && (own->passes() || own->fails()))) continue;
-    bool passed_unconfirmed = false;
+    if (own && (own->fails() || (own->passes() && own->confirmed))) continue;
+    bool passed_unconfirmed = own && own->passes();
     for (const Evidence* driver : earlier) {
       const Outcome* outcome = driver->outcome(workload.name);
       if (!outcome) continue;
-      if (outcome->fails() && (driver->confirmed || !passed_unconfirmed)) open.push_back({driver, outcome});
-      if (outcome->fails() || (outcome->passes() && driver->confirmed)) break;
+      if (outcome->fails() && (outcome->confirmed || !passed_unconfirmed)) open.push_back({driver, outcome});
+      if (outcome->fails() || (outcome->passes() && outcome->confirmed)) break;
       passed_unconfirmed |= outcome->passes();
     }
   }
@@ -127,7 +138,7 @@ bool belongs_to(std::string_view id, const Description& d, std::span<const Evide
   return !fits_any && d.entry == id;
 }
 
-EntryPtr make_entry(std::string_view id, std::span<const EvidencePtr> group) {
+EntryPtr make_entry(std::string_view id, std::span<const EvidencePtr> group, const History& history) {
   Entry entry{.id = std::string(id)};
   for (const EvidencePtr& driver : group) {
     if (!belongs_to(id, driver->description, group)) continue;
@@ -135,6 +146,7 @@ EntryPtr make_entry(std::string_view id, std::span<const EvidencePtr> group) {
     entry.reports += driver->reports - driver->repeated_reports;
     entry.received = std::max(entry.received, driver->received);
   }
+  entry.history = history;
   choose_shown(entry);
   if (entry.shown->description.has_device()) entry.open_failures = open_failures_of(entry);
   entry.support = entry.shown->support;
@@ -142,7 +154,7 @@ EntryPtr make_entry(std::string_view id, std::span<const EvidencePtr> group) {
   entry.disputed = entry.shown->disputed || std::ranges::any_of(entry.drivers, [&](const EvidencePtr& d) {
                      return entry.outvoted(*d);
                    });
-  entry.regressions = regressions_in(entry.drivers);
+  entry.regressions = regressions_in(entry.drivers, history);
 
   const auto names_it = [&](const EvidencePtr& driver) { return driver->description.entry == id; };
   const Description& d = entry.shown->description.entry == id
@@ -155,6 +167,41 @@ EntryPtr make_entry(std::string_view id, std::span<const EvidencePtr> group) {
 
 }  // namespace
 
+bool is_confirmed(const Evidence& driver, std::span<const WorkloadInfo* const> tests) {
+  if (!has_run_any(driver, tests)) return driver.confirmed;
+  return std::ranges::any_of(tests, [&](const WorkloadInfo* test) {
+    const Outcome* outcome = driver.outcome(*test);
+    return outcome && outcome->confirmed;
+  });
+}
+
+const Evidence* Entry::driver_that_ran(std::span<const WorkloadInfo* const> tests) const {
+  const auto standing = [&](const Evidence& driver) {
+    return std::pair(in_one_line(driver.description, shown->description), is_confirmed(driver, tests));
+  };
+  const Evidence* best = has_run_any(*shown, tests) ? shown : nullptr;
+  for (const EvidencePtr& driver : drivers) {
+    if (driver.get() == shown || !has_run_any(*driver, tests)) continue;
+    if (!best || standing(*driver) > standing(*best) ||
+        (standing(*driver) == standing(*best) &&
+         history.compare_ages(driver->description, best->description) > 0)) {
+      best = driver.get();
+    }
+  }
+  return best;
+}
+
+const Evidence& Entry::driver_for(std::span<const WorkloadInfo* const> workloads) const {
+  const auto is_test = [](const WorkloadInfo* workload) { return workload->group == Group::suite; };
+  const Evidence* ran = std::ranges::any_of(workloads, is_test) ? driver_that_ran(workloads) : nullptr;
+  if (!ran || !shown->description.has_device() || !in_one_line(ran->description, shown->description))
+    return *shown;
+  // A pass on an earlier driver says nothing of the shown one.
+  const bool outdated =
+      history.compare_ages(ran->description, shown->description) < 0 && !has_run_any(*shown, workloads);
+  return outdated ? *shown : *ran;
+}
+
 const Evidence* Entry::failing_update() const {
   const auto found = std::ranges::find_if(
       newer, [](const Evidence* driver) { return driver->failed > 0 || !driver->description.has_device(); });
@@ -165,13 +212,17 @@ bool Entry::outvoted(const Evidence& evidence) const {
   const Description& missing = evidence.description;
   return !missing.has_device() && std::ranges::any_of(drivers, [&](const EvidencePtr& other) {
     const Description& d = other->description;
-    if (!d.has_device() || d.os_build != missing.os_build) return false;
+    if (!d.has_device() || d.os_build != missing.os_build || !can_refute(*other, evidence)) return false;
     return !d.os_build.empty() || (d.os == missing.os && d.os_version == missing.os_version);
   });
 }
 
 std::vector<EntryPtr> entries_of_group(std::vector<EvidencePtr> drivers) {
-  std::ranges::sort(drivers, in_history_order, &Evidence::description);
+  History history;
+  for (const EvidencePtr& driver : drivers) history.add(driver->description);
+  std::ranges::sort(drivers, [&](const EvidencePtr& a, const EvidencePtr& b) {
+    return history.in_order(a->description, b->description);
+  });
   std::vector<std::string_view> ids;
   for (const EvidencePtr& driver : drivers) {
     const Description& d = driver->description;
@@ -181,7 +232,7 @@ std::vector<EntryPtr> entries_of_group(std::vector<EvidencePtr> drivers) {
   if (ids.empty() && !drivers.empty()) ids.emplace_back(drivers.front()->description.entry);
   std::vector<EntryPtr> entries;
   entries.reserve(ids.size());
-  for (const std::string_view id : ids) entries.push_back(make_entry(id, drivers));
+  for (const std::string_view id : ids) entries.push_back(make_entry(id, drivers, history));
   return entries;
 }
 

@@ -14,6 +14,13 @@ namespace {
 using Headers = std::vector<const RunHeader*>;
 using Loader = std::function<const Run&(const RunHeader&)>;
 
+constexpr auto kBuiltInNames = [] {
+  std::array<std::string_view, kWorkloads.size()> names;
+  std::ranges::transform(kWorkloads, names.begin(), &WorkloadInfo::name);
+  std::sort(names.begin(), names.end());
+  return names;
+}();
+
 // A submitter, or one labelled unit of a token holder.
 struct Voter {
   Headers runs;  // the newest first
@@ -29,7 +36,7 @@ struct Voter {
 };
 
 // Takes the headers with the newest first, and gives the voters in the same order.
-std::vector<Voter> counted_voters(const Headers& headers) {
+std::vector<Voter> voters_of(const Headers& headers) {
   std::vector<Voter> voters;
   std::map<std::pair<std::string_view, std::string_view>, std::size_t> places;
   for (const RunHeader* header : headers) {
@@ -37,73 +44,91 @@ std::vector<Voter> counted_voters(const Headers& headers) {
     if (added) voters.emplace_back();
     voters[place->second].runs.push_back(header);
   }
-  std::vector<Voter> counted;
-  std::map<std::pair<bool, bool>, std::size_t> group_sizes;
-  for (Voter& voter : voters) {
-    if (++group_sizes[{voter.trusted(), voter.measured()}] <= kVotersInGroup)
-      counted.push_back(std::move(voter));
-  }
-  return counted;
+  return voters;
 }
 
-// Leaves out each run for all of whose workloads the voter has enough later runs of the same kind.
-Headers runs_that_can_matter(const Voter& voter) {
-  if (voter.runs.size() <= kRunsInVote) return voter.runs;
-  using Kind = std::pair<std::uint32_t, std::string_view>;  // a format, with a coverage or one word of it
-  std::map<Kind, std::size_t> later_runs;
-  std::set<Kind> exhausted;
-  Headers needed;
-  for (const RunHeader* run : voter.runs) {
-    if (exhausted.contains({run->format, run->coverage})) continue;
-    bool matters = false;
-    for (const std::string_view word : split(run->coverage, " "))
-      matters |= ++later_runs[{run->format, word}] <= kRunsInVote;
-    if (matters) {
-      needed.push_back(run);
-    } else {
-      exhausted.emplace(run->format, run->coverage);
+// Lets in only so many runs, or voters, for each workload that they cover.
+class Quota {
+ public:
+  explicit Quota(std::size_t limit) : limit_(limit) {}
+
+  // Counts the runs as one, and gives whether any of their workloads had room for it.
+  bool admit(std::span<const RunHeader* const> runs) {
+    std::set<std::string_view> words;
+    for (const RunHeader* run : runs) {
+      if (full_.contains(run->coverage)) continue;
+      for (const std::string_view word : split(run->coverage, " ")) words.insert(word);
     }
+    bool had_room = false;
+    for (const std::string_view word : words) had_room |= ++counts_[word] <= limit_;
+    if (had_room) return true;
+    for (const RunHeader* run : runs) full_.insert(run->coverage);
+    return false;
+  }
+
+ private:
+  std::size_t limit_;
+  std::map<std::string_view, std::size_t> counts_;
+  std::set<std::string_view> full_;  // the coverages of which no workload has room
+};
+
+// Leaves out the runs that can have no part in any counted vote, so that they need not be loaded.
+std::vector<Voter> voters_that_can_matter(std::vector<Voter> voters) {
+  for (Voter& voter : voters) {
+    if (voter.runs.size() <= kRunsInVote) continue;
+    std::map<std::uint32_t, Quota> by_format;
+    Headers needed;
+    for (const RunHeader* run : voter.runs) {
+      if (by_format.try_emplace(run->format, kRunsInVote).first->second.admit({&run, 1}))
+        needed.push_back(run);
+    }
+    voter.runs = std::move(needed);
+  }
+  std::erase_if(voters, [](const Voter& voter) { return voter.runs.empty(); });
+  if (voters.size() <= kCountedVoters) return voters;
+  Quota with_token(kCountedVoters), without_token(kCountedVoters);
+  std::vector<Voter> needed;
+  for (Voter& voter : voters) {
+    if ((voter.trusted() ? with_token : without_token).admit(voter.runs)) needed.push_back(std::move(voter));
   }
   return needed;
 }
 
-// Adds the outcomes of one suite's tests, or with an empty name those of the built-in workloads.
-void add_outcomes(Evidence& evidence, std::string_view suite, std::span<const Voter> voters,
-                  const Loader& load) {
+// Those who describe the device are drawn from four groups apart, by whether they measured it and whether
+// they have a token. So a flood of imports cannot push out the probe's word.
+std::vector<Voter> latest_of_each_group(std::vector<Voter> voters) {
+  std::vector<Voter> latest;
+  std::map<std::pair<bool, bool>, std::size_t> sizes;
+  for (Voter& voter : voters) {
+    if (++sizes[{voter.trusted(), voter.measured()}] <= kCountedVoters) latest.push_back(std::move(voter));
+  }
+  return latest;
+}
+
+std::vector<Outcome> outcomes_of(std::span<const Voter> voters, const Loader& load) {
   std::map<std::pair<std::string_view, std::uint32_t>, std::vector<Outcome>> votes;
   std::vector<Trial> trials;
   const auto key_of = [](const Trial& trial) { return trial.outcome->key(); };
   for (const Voter& voter : voters) {
     trials.clear();
-    for (const RunHeader* run : runs_that_can_matter(voter)) {
+    for (const RunHeader* run : voter.runs) {
       if (run->coverage.empty()) continue;
-      for (const Outcome& outcome : load(*run).outcomes) {
-        if (suite_of(outcome.workload) == suite) trials.push_back({&outcome, run->format});
-      }
+      for (const Outcome& outcome : load(*run).outcomes) trials.push_back({&outcome, run->format});
     }
     if (voter.runs.size() > 1) std::ranges::stable_sort(trials, {}, key_of);
     for (std::span<const Trial> rest = trials; !rest.empty();) {
       const auto key = key_of(rest.front());
       const auto end = std::ranges::find_if(rest, [&](const Trial& trial) { return key_of(trial) != key; });
       std::vector<Outcome>& cast = votes[key];
-      cast.reserve(voters.size());
+      cast.reserve(std::min(voters.size(), kCountedVoters));
       cast.push_back(vote_of({rest.begin(), end}, voter.trusted()));
       rest = {end, rest.end()};
     }
   }
-  evidence.outcomes.reserve(evidence.outcomes.size() + votes.size());
-  for (const auto& [key, cast] : votes) evidence.outcomes.push_back(count_votes(cast));
-}
-
-// Each suite has voters of its own, so that those who ran other work cannot push them out.
-void add_tests(Evidence& evidence, const Headers& headers, const Loader& load) {
-  std::map<std::string_view, Headers> by_suite;
-  for (const RunHeader* run : headers) {
-    for (const std::string_view suite : split(run->suites, " ")) by_suite[suite].push_back(run);
-  }
-  for (const auto& [suite, runs] : by_suite) add_outcomes(evidence, suite, counted_voters(runs), load);
-  evidence.tested = !by_suite.empty();
-  if (evidence.tested) std::ranges::sort(evidence.outcomes, {}, &Outcome::key);
+  std::vector<Outcome> outcomes;
+  outcomes.reserve(votes.size());
+  for (const auto& [key, cast] : votes) outcomes.push_back(count_votes(cast));
+  return outcomes;
 }
 
 // Each voter offers their most believable description. The probe's word is above any import's.
@@ -167,7 +192,8 @@ Support support_of(const Evidence& evidence) {
   if (!evidence.description.has_device())
     return evidence.description.runtime == RuntimeStatus::absent ? Support::none : Support::broken;
   const auto is_passed_kernel = [](const Outcome& outcome) {
-    return outcome.passes() && std::ranges::count(kTransferWorkloads, outcome.workload) == 0;
+    return outcome.passes() && !outcome.is_test() &&
+           std::ranges::count(kTransferWorkloads, outcome.workload) == 0;
   };
   if (evidence.failed > 0)
     return std::ranges::any_of(evidence.outcomes, is_passed_kernel) ? Support::partial : Support::broken;
@@ -176,6 +202,8 @@ Support support_of(const Evidence& evidence) {
 
 void add_support(Evidence& evidence) {
   for (const Outcome& outcome : evidence.outcomes) {
+    evidence.tested |= outcome.is_test();
+    if (outcome.is_test()) continue;
     evidence.passed += outcome.passes();
     evidence.failed += outcome.fails();
     evidence.disputed |= outcome.disputed();
@@ -200,7 +228,11 @@ const Outcome* Evidence::outcome(std::string_view workload, std::uint32_t versio
 }
 
 const Outcome* Evidence::outcome(const WorkloadInfo& workload) const {
-  return outcome(workload.name, workload.group == Group::suite ? workload.revision : kAnyRevision);
+  if (workload.group == Group::suite) return outcome(workload.name, workload.revision);
+  // Most drivers have had a whole survey, so that the place is known without a search.
+  const std::size_t usual = std::ranges::lower_bound(kBuiltInNames, workload.name) - kBuiltInNames.begin();
+  return usual < outcomes.size() && outcomes[usual].workload == workload.name ? &outcomes[usual]
+                                                                              : outcome(workload.name);
 }
 
 bool Evidence::has_votes_on(const WorkloadInfo& workload) const {
@@ -245,14 +277,14 @@ std::vector<const WorkloadInfo*> workloads_for(std::span<const Evidence* const> 
 Evidence evidence_of(std::vector<const RunHeader*> headers, const Loader& load) {
   std::ranges::sort(headers, std::greater{},
                     [](const RunHeader* run) { return std::tie(run->created, run->report_id); });
-  const std::vector<Voter> voters = counted_voters(headers);
+  const std::vector<Voter> voters = voters_of(headers);
+  const std::vector<Voter> describers = latest_of_each_group(voters);
   Evidence evidence;
-  add_outcomes(evidence, "", voters, load);
-  add_description(evidence, voters, load);
-  add_conditions(evidence, voters);
+  evidence.outcomes = outcomes_of(voters_that_can_matter(voters), load);
+  add_description(evidence, describers, load);
+  add_conditions(evidence, describers);
   add_counts(evidence, headers);
   add_support(evidence);
-  add_tests(evidence, headers, load);
   return evidence;
 }
 

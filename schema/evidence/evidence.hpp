@@ -23,12 +23,7 @@ struct SustainedRun {
 
 struct Evidence {
   Description description;
-  DeviceInReport source;  // of the description
-  Authority authority = Authority::full_probe;
-
   std::vector<Outcome> outcomes;  // sorted by key, and only for those that someone tried
-  std::optional<bool> app_loadable;
-  std::optional<SustainedRun> sustained;
 
   // These go by the built-in workloads alone, so that a user's tests never change a device's support.
   Support support = Support::claimed;
@@ -38,6 +33,11 @@ struct Evidence {
   bool disputed = false;
   bool tied_on_failure = false;
   bool tested = false;  // some report has a user's tests
+
+  DeviceInReport source;  // of the description
+  Authority authority = Authority::full_probe;
+  std::optional<bool> app_loadable;
+  std::optional<SustainedRun> sustained;
 
   int reports = 0;
   int repeated_reports = 0;   // that another driver of the same entry counts too
@@ -62,10 +62,6 @@ struct Evidence {
 // The built-in workloads, and then the tests of the set that any of the drivers has votes on.
 std::vector<const WorkloadInfo*> workloads_for(std::span<const Evidence* const> drivers,
                                                const WorkloadSet& set);
-
-// Only the latest voters count. They are drawn from four groups apart, by whether they measured and whether
-// they have a token, so that a flood of one kind cannot push out the others.
-inline constexpr std::size_t kVotersInGroup = 25;
 
 // Takes the headers of one or more runs on one driver, in any order. It asks `load` only for the runs that
 // can matter, so its work is bounded however many there are.

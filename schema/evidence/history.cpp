@@ -7,26 +7,28 @@
 #include "schema/version.hpp"
 
 namespace gpucensus {
-namespace {
 
-// Android's build ids do not sort by age, but most hold the date of their branch, as UQ1A.240205.004 does.
-// That stands in where a report has no date.
-std::string build_date(const Description& d) {
-  if (!d.os_build_date.empty()) return d.os_build_date;
+void History::add(const Description& driver) {
+  if (!driver.os_build.empty() && driver.os_build_date.empty()) undated_versions_.insert(driver.os_version);
+}
+
+// Android's build ids do not sort by age, but most hold the date of their branch, as UQ1A.240205.004 does. A
+// build is made up to years after its branch, so the two kinds of date are not mixed where that can be
+// helped.
+std::string History::build_date(const Description& d) const {
+  if (!undated_versions_.contains(d.os_version)) return d.os_build_date;
   const std::vector<std::string_view> parts = split(d.os_build, "./");
-  if (parts.size() < 2 || !fits_mask(parts[1], "999999")) return {};
+  if (parts.size() < 2 || !fits_mask(parts[1], "999999")) return d.os_build_date;
   return fmt::format("20{}-{}-{}", parts[1].substr(0, 2), parts[1].substr(2, 2), parts[1].substr(4));
 }
 
-}  // namespace
-
-std::weak_ordering compare_systems(const Description& a, const Description& b) {
+std::weak_ordering History::compare_systems(const Description& a, const Description& b) const {
   if (const auto order = compare_versions(a.os_version, b.os_version); order != 0) return order;
   if (const auto order = build_date(a) <=> build_date(b); order != 0) return order;
   return compare_versions(a.os_build, b.os_build);
 }
 
-std::weak_ordering compare_ages(const Description& a, const Description& b) {
+std::weak_ordering History::compare_ages(const Description& a, const Description& b) const {
   const auto order = compare_versions(a.release.text, b.release.text);
   if (order != 0 || (a.has_device() && !(a.on_android() && b.on_android()))) return order;
   return compare_systems(a, b);
@@ -36,7 +38,7 @@ bool in_one_line(const Description& a, const Description& b) {
   return a.family == b.family && a.release.kind == b.release.kind;
 }
 
-bool in_history_order(const Description& a, const Description& b) {
+bool History::in_order(const Description& a, const Description& b) const {
   const auto line = [](const Description& d) {
     return std::tuple(!d.has_device(), std::string_view(d.family), std::string_view(d.power_mode));
   };

@@ -32,6 +32,7 @@ struct Outcome {
   std::uint8_t passed = 0, failed = 0, unsupported = 0;  // votes
   std::uint8_t lone_wrongs = 0;  // votes that passed although one of the voter's runs gave wrong output
   bool wrong_by_token = false;   // a token holder voted `wrong`, whatever the majority says
+  bool confirmed = false;        // a token holder voted for its status, or two voters did
 
   std::optional<Figure> figure;
   std::vector<Metric> metrics;

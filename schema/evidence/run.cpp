@@ -117,7 +117,12 @@ std::vector<Run> runs_of(const Report& report, const Arrival& arrival) {
   }
   for (std::size_t i = 0; i < runs.size(); ++i) {
     RunHeader& own = runs[i].header;
-    own.device = cards[i].front();
+    // Cards of one name may differ in memory. A rule must hold for all of them, so the smallest describes
+    // them.
+    own.device =
+        std::ranges::min(cards[i], {}, [&](std::uint32_t card) { return report.devices[card].memory_bytes; });
+    if (own.device != cards[i].front())
+      runs[i].description = describe_device(report, report.devices[own.device]);
     const bool full = report.devices[own.device].properties.size() >= kPropertiesOfFullListing;
     own.authority = probed ? (full ? Authority::full_probe : Authority::short_probe)
                            : (full ? Authority::full_import : Authority::short_import);

@@ -24,9 +24,10 @@ const Property* Traits::property(std::string_view name) const {
 }
 
 bool Traits::operator==(const Traits& other) const {
-  return extensions == other.extensions &&
-         std::ranges::equal(properties, other.properties,
-                            [](const auto& a, const auto& b) { return *a == *b; });
+  const bool same_extensions =
+      extensions && other.extensions ? *extensions == *other.extensions : extensions == other.extensions;
+  return same_extensions && std::ranges::equal(properties, other.properties,
+                                               [](const auto& a, const auto& b) { return *a == *b; });
 }
 
 Traits traits_of(const Device& device) {
@@ -38,7 +39,7 @@ Traits traits_of(const Device& device) {
   }
   if (device.extensions) {
     const std::set<std::string_view> names(device.extensions->begin(), device.extensions->end());
-    traits.extensions.emplace(names.begin(), names.end());
+    traits.extensions = std::make_shared<std::vector<std::string>>(names.begin(), names.end());
   }
   return traits;
 }

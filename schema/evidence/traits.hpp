@@ -12,7 +12,7 @@ namespace gpucensus {
 using NamedProperty = std::pair<std::string, Property>;
 
 struct Traits {
-  std::optional<std::vector<std::string>> extensions;            // sorted
+  std::shared_ptr<const std::vector<std::string>> extensions;    // sorted; null if they are unknown
   std::vector<std::shared_ptr<const NamedProperty>> properties;  // sorted by name
 
   const Property* property(std::string_view name) const;

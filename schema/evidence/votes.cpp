@@ -74,6 +74,7 @@ void adopt(Outcome& sum, Outcomes winners) {
 Outcome vote_of(std::span<const Trial> trials, bool trusted) {
   if (trials.size() == 1) {
     Outcome vote = *trials[0].outcome;
+    vote.confirmed = trusted;
     vote.wrong_by_token = trusted && vote.status == Status::wrong;
     return vote;
   }
@@ -89,6 +90,7 @@ Outcome vote_of(std::span<const Trial> trials, bool trusted) {
   }
 
   Outcome vote{.workload = runs.front()->workload, .revision = runs.front()->revision};
+  vote.confirmed = trusted;
   const auto wrongs = std::ranges::count(runs, Status::wrong, &Outcome::status);
   const auto passes = std::ranges::count_if(runs, &Outcome::passes);
   const auto failures = std::ranges::count_if(runs, &Outcome::fails);
@@ -112,9 +114,11 @@ Outcome count_votes(std::span<const Outcome> votes) {
   const auto highest = standing(*std::ranges::max_element(votes, {}, standing));
   Outcome sum{.workload = votes[0].workload};
   Outcomes passes, failures, unsupported;
+  std::size_t with_token = 0, without_token = 0;
   for (const Outcome& vote : votes) {
     if (standing(vote) != highest) continue;
     if (vote.status == Status::skipped) return vote;
+    if (++(vote.confirmed ? with_token : without_token) > kCountedVoters) continue;
     (vote.passes() ? passes : vote.fails() ? failures : unsupported).push_back(&vote);
     sum.revision = vote.revision;
     sum.lone_wrongs += vote.lone_wrongs;
@@ -126,7 +130,9 @@ Outcome count_votes(std::span<const Outcome> votes) {
 
   std::array sides{&passes, &failures, &unsupported};
   std::ranges::sort(sides, std::greater{}, &Outcomes::size);
-  if (sides[0]->size() > sides[1]->size()) adopt(sum, std::move(*sides[0]));
+  if (sides[0]->size() == sides[1]->size()) return sum;
+  sum.confirmed = sides[0]->size() > 1 || sides[0]->front()->confirmed;
+  adopt(sum, std::move(*sides[0]));
   return sum;
 }
 

@@ -8,6 +8,9 @@
 namespace gpucensus {
 
 inline constexpr std::size_t kRunsInVote = 25;
+// Only the latest voters count: so many with a token, and as many without, so that a flood cannot push them
+// out.
+inline constexpr std::size_t kCountedVoters = 25;
 
 // What one run found on a workload.
 struct Trial {
@@ -18,7 +21,7 @@ struct Trial {
 // Takes one voter's trials of one workload on one driver, the newest first.
 Outcome vote_of(std::span<const Trial> trials, bool trusted);
 
-// Takes from 1 to 255 votes on one workload, the newest first.
+// Takes one or more votes on one workload, the newest first.
 Outcome count_votes(std::span<const Outcome> votes);
 
 }  // namespace gpucensus

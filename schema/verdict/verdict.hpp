@@ -13,11 +13,12 @@ std::string explain(const Decision& decision, const Evidence& driver);
 
 struct EntryDecision {
   Verdict verdict = Verdict::no;
-  const Evidence* driver = nullptr;  // the one that decided
+  const Evidence* judged = nullptr;  // the driver that speaks for the entry on these rules
+  const Evidence* driver = nullptr;  // the one that decided: that one, or a newer one
   Decision on_driver;
 };
 
-// An entry has its shown driver's verdict, unless a newer driver fails the rules.
+// An entry has the verdict of the driver that speaks for it, unless a newer driver fails the rules.
 EntryDecision judge(std::span<const Rule> rules, const Entry& entry);
 std::string explain(const EntryDecision& decision, const Entry& entry);
 

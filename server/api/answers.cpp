@@ -66,7 +66,8 @@ Features answer_features(const Call& call) {
 
 query::RegressionPage answer_regressions(const Call& call) {
   const query::Paging paging = paging_of(call.request.query);
-  return page_regressions(select(call.index(), bounded_filter(call, Scope::any_device)).entries, paging);
+  return page_regressions(select(call.index(), bounded_filter(call, Scope::any_device)).entries,
+                          call.workloads(), paging);
 }
 
 query::SuiteTable answer_suite(const Call& call) {

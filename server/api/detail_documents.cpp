@@ -80,7 +80,7 @@ Json document_of(const query::DeviceDetails& details) {
   document["memory_bytes"] = known(d.memory_bytes);
   document["app_loadable"] = known(driver.app_loadable);
   document["host"] = host_json(d);
-  document["extensions"] = known(d.traits->extensions);
+  document["extensions"] = d.traits->extensions ? Json(*d.traits->extensions) : Json();
   document["sustained"] = details.sustained ? to_json(*details.sustained) : Json();
   Json& properties = document["properties"] = Json::object();
   for (const auto& [name, value] : d.properties()) properties[name] = to_json(value);
@@ -96,7 +96,7 @@ Json document_of(const query::DeviceDetails& details) {
   Json& regressions = document["regressions"] = Json::array();
   for (const Regression& regression : details.regressions) regressions.push_back(regression_json(regression));
   document["total_drivers"] = entry.drivers.size();
-  document["total_regressions"] = entry.regressions.size();
+  document["total_regressions"] = details.total_regressions;
   document["next"] = known(details.next);
 
   Json& reports = document["recent_reports"] = Json::array();

@@ -33,9 +33,9 @@ Json document_of(const query::Listing& listing) {
   Json document;
   Json& items = document["items"] = Json::array();
   for (const Entry* entry : selection.entries) {
-    Json& item = items.emplace_back(item_json(*entry, *entry->shown));
-    if (sorted_by) item["figures"][sorted_by->name] = known(entry->shown->figure(*sorted_by));
-    if (ranked_by) item["result"] = outcome_json(*entry->shown, *ranked_by);
+    Json& item = items.emplace_back(item_json(*entry, entry->driver_for(ranked_by)));
+    if (sorted_by) item["figures"][sorted_by->name] = known(entry->driver_for(sorted_by).figure(*sorted_by));
+    if (ranked_by) item["result"] = outcome_json(entry->driver_for(ranked_by), *ranked_by);
     if (!listing.judgements.empty()) item.update(judgement_json(listing.judgements[items.size() - 1]));
   }
   document["total"] = selection.total;
@@ -100,6 +100,9 @@ Json document_of(const query::SuiteTable& table) {
       Json& result = results.emplace_back();
       result["name"] = short_name(*totals.test);
       result["status"] = outcome ? Json(status_name(*outcome)) : Json();
+      result["disputed"] = outcome && outcome->disputed();
+      result["votes"] = outcome ? outcome->votes() : 0;
+      result["failures"] = outcome ? outcome->failed : 0;
       result["value"] = known(driver->figure(*totals.test));
     }
     const Description& d = driver->description;

@@ -86,7 +86,7 @@ std::shared_ptr<const Figures> Index::figures(const WorkloadInfo& workload) cons
   if (workload.group != Group::suite) return {std::shared_ptr<void>(), &figures_.at(workload.name)};
   auto gathered = std::make_shared<Figures>();
   for (const EntryPtr& entry : entries_) {
-    const auto figure = entry->shown->tested ? entry->shown->figure(workload) : std::nullopt;
+    const auto figure = entry->driver_for(&workload).figure(workload);
     gathered->values.push_back(figure.value_or(0));
     if (figure) gathered->distribution.add(*figure, 1);
   }

@@ -37,14 +37,17 @@ std::shared_ptr<const Traits> SharedParts::add(const std::string& digest, Traits
   const std::lock_guard lock(mutex_);
   if (const auto known = by_digest_.find(digest); known != by_digest_.end()) return known->second;
   for (PropertyPtr& property : traits.properties) property = *properties_.insert(property).first;
+  if (traits.extensions) traits.extensions = *extension_lists_.insert(traits.extensions).first;
   return by_digest_[digest] = std::make_shared<Traits>(std::move(traits));
 }
 
 void SharedParts::release_unused() {
   const std::lock_guard lock(mutex_);
-  std::erase_if(texts_, [](const SharedText& text) { return text.use_count() == 1; });
-  if (std::erase_if(by_digest_, [](const auto& known) { return known.second.use_count() == 1; }) > 0)
-    std::erase_if(properties_, [](const PropertyPtr& property) { return property.use_count() == 1; });
+  const auto is_unused = [](const auto& shared) { return shared.use_count() == 1; };
+  std::erase_if(texts_, is_unused);
+  if (std::erase_if(by_digest_, [&](const auto& known) { return is_unused(known.second); }) == 0) return;
+  std::erase_if(properties_, is_unused);
+  std::erase_if(extension_lists_, is_unused);
 }
 
 }  // namespace gpucensus::catalog

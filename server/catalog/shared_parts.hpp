@@ -1,5 +1,5 @@
 // Keeps one copy of what many drivers repeat, for as long as some driver has it: sets of traits, single
-// properties, the names of metrics, and details.
+// properties, lists of extensions, the names of metrics, and details.
 #pragma once
 
 #include <mutex>
@@ -23,7 +23,7 @@ class SharedParts {
  private:
   using PropertyPtr = std::shared_ptr<const NamedProperty>;
   struct ByValue {
-    bool operator()(const PropertyPtr& a, const PropertyPtr& b) const { return *a < *b; }
+    bool operator()(const auto& a, const auto& b) const { return *a < *b; }
   };
 
   std::shared_ptr<const Traits> traits_for(store::Database& db, const Evidence& evidence);
@@ -32,6 +32,7 @@ class SharedParts {
   std::mutex mutex_;
   std::map<std::string, std::shared_ptr<const Traits>> by_digest_;
   std::set<PropertyPtr, ByValue> properties_;
+  std::set<std::shared_ptr<const std::vector<std::string>>, ByValue> extension_lists_;
   std::set<SharedText> texts_;
 };
 

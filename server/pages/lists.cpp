@@ -66,8 +66,7 @@ void add_heads(Json& data, const Address& address, const Order& order,
 }
 
 // A line of a list, with only what is shown, ready to print.
-Json row_of(const Entry& entry, std::span<const WorkloadInfo* const> columns) {
-  const Evidence& driver = *entry.shown;
+Json row_of(const Entry& entry, const Evidence& driver, std::span<const WorkloadInfo* const> columns) {
   Json row;
   row["id"] = entry.id;
   row["name"] = entry.name;
@@ -81,7 +80,7 @@ Json row_of(const Entry& entry, std::span<const WorkloadInfo* const> columns) {
   row["reports"] = count(static_cast<double>(entry.reports));
   Json& figures = row["figures"];
   for (const WorkloadInfo* workload : columns) {
-    const auto figure = driver.figure(*workload);
+    const auto figure = entry.driver_for(workload).figure(*workload);
     figures.push_back(figure ? Json(format_figure(*figure)) : Json());
   }
   return row;
@@ -97,7 +96,8 @@ Json list_data(const query::Listing& listing, const Address& address,
   Json& rules = data["require"] = Json::array();
   for (const Rule& rule : listing.query.filter.rules) rules.push_back(rule.text);
   Json& items = data["items"] = Json::array();
-  for (const Entry* entry : selection.entries) items.push_back(row_of(*entry, columns));
+  for (const Entry* entry : selection.entries)
+    items.push_back(row_of(*entry, entry->driver_for(listing.query.filter.with_figure), columns));
   for (std::size_t i = 0; i < listing.judgements.size(); ++i)
     items[i].update(api::judgement_json(listing.judgements[i]));
   return data;
@@ -149,7 +149,7 @@ Response ranking(const Call& call) {
   Json data = list_data(listing, address);
   double largest = 0;
   for (std::size_t i = 0; i < listing.selection.entries.size(); ++i) {
-    const Evidence& driver = *listing.selection.entries[i]->shown;
+    const Evidence& driver = listing.selection.entries[i]->driver_for(&workload);
     data["items"][i]["result"] = api::outcome_json(driver, workload);
     largest = std::max(largest, *driver.figure(workload));
   }

@@ -38,13 +38,16 @@ DeviceDetails device_details(const catalog::Index& index, const Entry& entry, co
       details.results.push_back(place_result(index, entry, driver, *workload));
   }
 
-  const std::size_t longest = std::max(entry.drivers.size(), entry.regressions.size());
+  std::vector<Regression> regressions = entry.regressions;
+  std::erase_if(regressions, [&](const Regression& regression) { return !regression.is_in(workloads); });
+  details.total_regressions = regressions.size();
+  const std::size_t longest = std::max(entry.drivers.size(), regressions.size());
   const auto first = static_cast<std::size_t>(
       std::clamp(paging.after.value_or(Cursor()).key, 0.0, static_cast<double>(longest)));
   for (const EvidencePtr& listed : page_of(entry.drivers, first, paging.limit))
     details.drivers.push_back(listed.get());
   if (first == 0 && std::ranges::count(details.drivers, &driver) == 0) details.drivers.push_back(&driver);
-  details.regressions = page_of(entry.regressions, first, paging.limit);
+  std::ranges::copy(page_of(regressions, first, paging.limit), std::back_inserter(details.regressions));
   if (longest - first > paging.limit) details.next = {static_cast<double>(first + paging.limit)};
   return details;
 }
@@ -70,7 +73,8 @@ void add_stored_details(DeviceDetails& details, store::Database& db, bool truste
 }
 
 const Entry* leader_of(const catalog::Index& index, const WorkloadInfo& workload) {
-  const std::vector<double>& figures = index.figures(workload)->values;
+  const auto column = index.figures(workload);
+  const std::vector<double>& figures = column->values;
   const auto is_better = [&](double a, double b) {
     return higher_is_better(workload.unit) ? a > b : a != 0 && (a < b || b == 0);
   };

@@ -27,7 +27,8 @@ struct DeviceDetails {
 
   // One page of the entry's history. The first page always has `driver` among its drivers.
   std::vector<const Evidence*> drivers;
-  std::span<const Regression> regressions;
+  std::vector<Regression> regressions;
+  std::size_t total_regressions = 0;
   std::optional<Cursor> next;
 
   std::optional<Sustained> sustained;

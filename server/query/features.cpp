@@ -67,12 +67,14 @@ bool is_limit(std::string_view name) { return contains(name, "_MAX") || name.end
 using Sharers = std::unordered_map<const Traits*, int>;  // the number of devices that have each set of traits
 
 void add_extensions(Coverage& coverage, const Sharers& sharers) {
+  std::map<const std::vector<std::string>*, int> lists;
+  for (const auto& [traits, devices] : sharers) lists[traits->extensions.get()] += devices;
   std::unordered_map<std::string_view, int> counts;
   int listing = 0;  // devices whose extensions are known
-  for (const auto& [traits, devices] : sharers) {
-    if (!traits->extensions) continue;
+  for (const auto& [names, devices] : lists) {
+    if (!names) continue;
     listing += devices;
-    for (const std::string& name : *traits->extensions) counts[name] += devices;
+    for (const std::string& name : *names) counts[name] += devices;
   }
   for (const auto& [name, yes] : counts)
     coverage.extensions.push_back({name, yes, listing - yes, coverage.devices.at(Api::opencl) - listing});
@@ -117,7 +119,9 @@ Coverage coverage_of(std::span<const Entry* const> entries) {
   for (const ApiInfo& info : kApis) {
     add_versions(coverage, info.api, versions[info.api]);
     for (const auto& [traits, devices] : sharers[info.api]) {
-      for (const auto& property : traits->properties) properties[property.get()] += devices;
+      for (const auto& property : traits->properties) {
+        if (std::holds_alternative<std::int64_t>(property->second)) properties[property.get()] += devices;
+      }
     }
   }
   // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): limit_of sorts the values

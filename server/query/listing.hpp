@@ -16,7 +16,7 @@ struct ListQuery {
 struct Judgement {
   Verdict verdict = Verdict::no;
   std::string reason;
-  Placement placement = Placement::omitted;  // of the shown driver in the allow-list
+  Placement placement = Placement::omitted;  // of the judged driver in the allow-list
   std::string placement_reason;
 };
 
@@ -34,7 +34,7 @@ inline Listing list_entries(const catalog::Index& index, ListQuery asked) {
   for (const Entry* entry : listing.selection.entries) {
     query.filter.on_judging();
     const EntryDecision decision = judge(query.filter.rules, *entry);
-    const AllowlistRow row = place_in_allowlist(*entry, *entry->shown, query.allowlist);
+    const AllowlistRow row = place_in_allowlist(*entry, *decision.judged, query.allowlist);
     listing.judgements.push_back({decision.verdict, explain(decision, *entry), row.placement, explain(row)});
   }
   return listing;

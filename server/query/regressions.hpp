@@ -12,14 +12,16 @@ struct RegressionPage {
 };
 
 // Takes the entries in the order of their ids.
-inline RegressionPage page_regressions(std::span<const Entry* const> entries, const Paging& paging) {
+inline RegressionPage page_regressions(std::span<const Entry* const> entries, const WorkloadSet& workloads,
+                                       const Paging& paging) {
   RegressionPage page;
   const Cursor after = paging.after.value_or(Cursor());
   for (const Entry* entry : entries) {
-    page.total += entry->regressions.size();
-    if (page.next || entry->regressions.empty() || entry->id < after.id) continue;
-    for (std::size_t i = 0; i < entry->regressions.size() && !page.next; ++i) {
-      if (entry->id == after.id && static_cast<double>(i) < after.key) continue;
+    for (std::size_t i = 0; i < entry->regressions.size(); ++i) {
+      if (!entry->regressions[i].is_in(workloads)) continue;
+      ++page.total;
+      if (page.next || entry->id < after.id || (entry->id == after.id && static_cast<double>(i) < after.key))
+        continue;
       if (page.items.size() < paging.limit) {
         page.items.emplace_back(entry, &entry->regressions[i]);
       } else {

@@ -12,7 +12,7 @@ struct TestTotals {
 
 struct SuiteRow {
   const Entry* entry = nullptr;
-  const Evidence* driver = nullptr;  // the shown one if it has run the suite, and else the newest that has
+  const Evidence* driver = nullptr;
 };
 
 // It points into the catalog.

@@ -133,6 +133,10 @@ TEST_CASE("identical cards in one host must all pass") {
   twins.devices.push_back(report(core_with({result("median3", Status::wrong)})).devices[0]);
   const std::vector<Rule> rules = parse_rules(Texts{"median3=ok"}, Scope::gpus);
   CHECK(judge(rules, twins).decision.verdict == Verdict::no);
+
+  twins.devices[0].memory_bytes = 12'000'000'000;
+  twins.devices[1].memory_bytes = 8'000'000'000;
+  CHECK(judge(parse_rules(Texts{"memory_bytes>1e10"}, Scope::gpus), twins).decision.verdict == Verdict::no);
 }
 
 TEST_CASE("a token holder's wrong keeps a row out of pass, even when it is outvoted") {
@@ -156,6 +160,47 @@ TEST_CASE("Android builds are ordered by age, and not by the letters of their id
   history(phone("UQ1A.240205.004/9"), phone("UQ1A.240205.004/10"));
   history(phone("Z9", "2024-02-20"), phone("A1", "2024-03-20"));
   history(phone("UQ1A.240205.004"), phone("A1", "2024-03-20"));
+  history(phone("UQ1A.240205.004", "2024-04-20"), phone("AP1A.240305.019"));
+  history(phone("UP1A.231005.007/3B", "2023-11-01"), phone("UP1A.231005.007/6C"));
+}
+
+TEST_CASE("no anonymous report brings back a runtime that a token holder saw an update remove") {
+  const auto on_android = [](const char* version, RuntimeStatus status, std::vector<Result> results = {}) {
+    Host host = phone(std::string("B") + version);
+    host.os_version = version;
+    Report made = report(std::move(results), "1.0", host);
+    made.runtimes[0].status = status;
+    if (status != RuntimeStatus::ok) made.devices.clear();
+    return made;
+  };
+  Report imported = on_android("14", RuntimeStatus::ok);
+  imported.source.tool = "clinfo";
+  for (const Report& anonymous :
+       {imported, on_android("15", RuntimeStatus::ok), on_android("15", RuntimeStatus::absent)}) {
+    Inbox inbox;
+    inbox.send("token", on_android("13", RuntimeStatus::ok, core_with()));
+    inbox.send("token", on_android("14", RuntimeStatus::failed));
+    inbox.send("a", anonymous);
+    CHECK(verdict_on_entry(inbox, {"median3=ok"}) == "no: OpenCL fails on start");
+  }
+}
+
+TEST_CASE("a rule on a user's test is judged on the driver with the best evidence on that test") {
+  const auto tested = [](Status status, const char* driver, std::vector<Result> results = {}) {
+    results.push_back({.workload = "camera/nv21", .status = status, .digest = std::string(16, '1')});
+    return report(std::move(results), driver);
+  };
+  Inbox inbox;
+  inbox.send("token", tested(Status::wrong, "1.0"));
+  inbox.send("a", tested(Status::ok, "2.0", {result("launch")}));
+  CHECK(verdict_on_entry(inbox, {"camera/nv21=ok"}) ==
+        "no: on libmali 1.0: camera/nv21=ok: camera/nv21 is wrong");
+  inbox.send("token", tested(Status::ok, "3.0"));
+  CHECK(verdict_on_entry(inbox, {"camera/nv21=ok"}) == "yes: on libmali 3.0: meets every rule");
+  inbox.send("token", tested(Status::wrong, "4.0"));
+  inbox.send("token", report(core_with(), "5.0"));
+  CHECK(verdict_on_entry(inbox, {"camera/nv21=ok"})
+            .ends_with("has no result; camera/nv21 was wrong on libmali 4.0"));
 }
 
 TEST_CASE("no change spans revisions, and no slowdown rests on a shortened or disturbed figure") {

@@ -168,6 +168,13 @@ TEST_CASE("only the latest voters count, and those without a token never push ou
   CHECK(inbox.entry()->shown->submitters == 61);
 }
 
+TEST_CASE("voters who did not run a workload do not push out those who did") {
+  Inbox inbox;
+  inbox.send("first", report({result("median5", Status::wrong)}));
+  for (int i = 0; i < 30; ++i) inbox.send(fmt::format("a{}", i), report(core_with()));
+  CHECK(inbox.entry()->support == Support::partial);
+}
+
 TEST_CASE("however many runs there are, only those that can matter are read") {
   Inbox inbox;
   inbox.send("token", report({result("median5", Status::wrong)}));

@@ -101,12 +101,18 @@ test("tests work in rules, rankings, allow-lists and the suite's page, and never
 test("a rule means a test's latest version, and no regression spans two versions", async (t) => {
   const { registry, token, verdicts } = await withSuite(t);
   await registry.submitEach(ran(1), ran("crashed", { driver: "2.0" }));
+  const regressions = async () => (await registry.api("regressions")).items.map((r) => [r.workload, r.after.driver]);
+  assert.deepEqual(await regressions(), [["camera/nv21", "libmali 2.0"]]);
   await publish(registry, listing(second), token);
   assert.deepEqual(await verdicts("camera/nv21=ok"), ["unknown"]);
   await registry.submitEach(ran(50, { driver: "3.0", digest: second }), ran("wrong", { driver: "3.0" }));
   assert.deepEqual(await verdicts("camera/nv21=ok"), ["yes"]);
-  const { items } = await registry.api("regressions");
-  assert.deepEqual(items.map((r) => [r.workload, r.after.driver, r.fixed]), [["camera/nv21", "libmali 2.0", null]]);
+  assert.deepEqual(await regressions(), []);
+
+  const both = ran(1, { driver: "3.0", digest: second });
+  both.devices[0].results.push({ workload: "camera/nv21", revision: 1, status: "wrong", digest: first });
+  await registry.submit(both);
+  assert.deepEqual(await verdicts("camera/nv21=ok"), ["yes"]);
 });
 
 test("those who ran only a suite do not push out the votes on a device, nor the other way round", async (t) => {
@@ -125,6 +131,8 @@ test("a suite is in backups and exports, and hiding it hides every report that n
   const table = await registry.api("suites/camera");
   await registry.command("hide", "suite:camera");
   await registry.submitEach(ran(2, { digest: second }));
+  // A report that arrives while the suite is hidden counts once it is shown again.
+  for (const result of table.items[0].results) ++result.votes;
 
   const [imported, restored] = [new Registry(t), new Registry(t)];
   await registry.command("export", "export");

@@ -68,5 +68,5 @@ CREATE TABLE outcomes (
   shortened INTEGER NOT NULL,
   metrics TEXT, -- a JSON object
   detail TEXT NOT NULL,
-  PRIMARY KEY (driver, seq, workload)
+  PRIMARY KEY (driver, seq, workload, revision)
 ) WITHOUT ROWID;

@@ -1,5 +1,5 @@
 -- Repeats each report nine times, under other ids and submitters. It is many times quicker than importing.
-PRAGMA main.journal_mode = OFF;
+PRAGMA main.journal_mode = MEMORY;
 PRAGMA synchronous = OFF;
 PRAGMA cache_size = -200000;
 CREATE TEMP TABLE copies AS
