@@ -9,9 +9,10 @@
 namespace gpucensus {
 
 enum class Phase {
-  building,   // Compiling has a deadline of its own, and its time is not charged to the workload.
-  releasing,  // A crash or a hang is a result like any other, and its detail names the release.
-  trial,      // The driver did not promise this feature, so a crash or a hang means `unsupported`.
+  building,      // Compiling has a deadline of its own, and its time is not charged to the workload.
+  releasing,     // A crash or a hang is a result like any other, and its detail names the release.
+  trial,         // The driver did not promise this feature, so a crash or a hang means `unsupported`.
+  first_launch,  // A crash is a result even in an optional step. So is a hang, unless it is also `building`.
 };
 
 // The worker is in the phase while this lives. Scopes nest. Each costs two system calls, so keep them out of

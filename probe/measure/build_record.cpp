@@ -21,7 +21,6 @@ BuildOutcome BuildRecord::run_tuned_step(const std::string& name, const std::fun
     if (failure.status() != Status::compile_error) throw;
     return {.failure = failure.what()};
   }
-  ran_out_of_time_ = true;
   return {};
 }
 
@@ -29,6 +28,8 @@ void BuildRecord::note_loss(const std::string& form, const BuildOutcome& outcome
   constexpr std::size_t kLongestReason = 200;  // several losses must fit in one detail
   if (outcome.failure)
     losses_.insert(form + " was left out: " + driver_text(*outcome.failure, kLongestReason));
+  else if (!outcome.built)
+    ran_out_of_time_ = true;
 }
 
 void BuildRecord::run_timed(const std::string& name, const std::function<void()>& step, Seconds& total) {

@@ -17,13 +17,14 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// The time that our cores have spent idle or on this process. Android does not let an app read it.
-std::optional<Seconds> idle_or_own_time() {
+// The time that our cores have spent idle or on the process. Android does not let an app read it.
+std::optional<Seconds> idle_or_own_time(pid_t process) {
+  clockid_t clock{};
   cpu_set_t ours;
   timespec own{};
   std::ifstream counters("/proc/stat");
   if (!counters || sched_getaffinity(0, sizeof ours, &ours) != 0) return std::nullopt;
-  if (clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &own) != 0) return std::nullopt;
+  if (clock_getcpuclockid(process, &clock) != 0 || clock_gettime(clock, &own) != 0) return std::nullopt;
   double idle_ticks = 0;
   for (std::string line; std::getline(counters, line) && line.starts_with("cpu");) {
     if (line.starts_with("cpu ")) continue;  // the sum over all cores
@@ -42,12 +43,15 @@ std::optional<Seconds> idle_or_own_time() {
 
 }  // namespace
 
-CoreWatch::CoreWatch()
-    : wait_(getpid()), start_(std::chrono::steady_clock::now()), idle_or_own_(idle_or_own_time()) {}
+CoreWatch::CoreWatch(pid_t process)
+    : process_(process),
+      wait_(process),
+      start_(std::chrono::steady_clock::now()),
+      idle_or_own_(idle_or_own_time(process)) {}
 
 CoreUse CoreWatch::so_far() const {
   const Seconds elapsed = std::chrono::steady_clock::now() - start_;
-  const std::optional<Seconds> idle_or_own = idle_or_own_time();
+  const std::optional<Seconds> idle_or_own = idle_or_own_time(process_);
   const Seconds waited = wait_.longest();
   // Without the counters, a thread's wait is put down to other programs.
   if (!idle_or_own || !idle_or_own_) return {elapsed, waited, waited};
@@ -62,6 +66,11 @@ bool cores_were_contended(const CoreUse& whole, const CoreUse& timing) {
     return std::min(use.waited, whole.others - kCounterError) > kTolerableShare * use.elapsed;
   };
   return contended(whole) || contended(timing);
+}
+
+bool timeout_was_disturbed(const CoreUse& use) {
+  constexpr double kDisturbingShare = 0.25;
+  return std::min(use.waited, use.others) > kDisturbingShare * use.elapsed;
 }
 
 bool is_time_sliced(const std::function<Timing(int rounds)>& time_loop) {

@@ -5,11 +5,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <thread>
 #include <utility>
 
 #include "probe/backends/driver_text.hpp"
 #include "probe/measure/contention.hpp"
+#include "probe/measure/first_launch.hpp"
 #include "probe/measure/job.hpp"
 #include "schema/text.hpp"
 
@@ -41,7 +43,10 @@ bool survives_first_launch(Workbench& bench, const Problem& problem, const Varia
   if (variant.kernel == nullptr) return true;
   reset_outputs(problem, variant);
   const std::string step = "first launch of " + variant.form;
-  const auto launch = [&] { bench.time(1, [&] { problem.launch(variant); }); };
+  const auto launch = [&] {
+    const FirstLaunchScope first(bench);
+    bench.time(1, [&] { problem.launch(variant); });
+  };
   BuildRecord& record = bench.build_record(variant.file);
   if (!variant.tuned) {
     record.run_plain_step(step, launch);
@@ -89,6 +94,12 @@ Tuned tune_among(Workbench& bench, const Plan& plan, const std::vector<Variant>&
   };
   trials.check = [&](const Variant& variant) { check(bench, problem, variant); };
   Choice choice = choose(variants, plan.sizing, trials);
+  if (plan.has_chosen_size) {
+    // The search stopped at a size that is safe for every shape. Only the winner runs at the user's size.
+    if (choice.fit.amount != plan.sizing.largest) trials.load(plan.sizing.largest, choice.variant);
+    choice.fit.amount = plan.sizing.largest;
+    choice.fit.shortened = false;
+  }
   return {std::move(choice), std::move(problem)};
 }
 
@@ -138,11 +149,18 @@ Result measure_once(Workbench& bench, const WorkloadInfo& workload, const Plan& 
   return result;
 }
 
-void add_build_figures(const BuildRecord& record, Result& result) {
-  result.metrics["build_ms"] = record.time() / 1ms;
+// Any shape that was lost might have been the fastest.
+void add_losses(const BuildRecord& record, Result& result) {
   if (record.ran_out_of_time())
     mark_shortened(result, "a tuned shape was left out, because building it took too long or crashed");
-  for (const std::string& loss : record.losses()) add_detail(result, loss);
+  for (const std::string& loss : record.losses()) mark_shortened(result, loss);
+}
+
+void add_build_figures(Workbench& bench, const Plan& plan, Result& result) {
+  result.metrics["build_ms"] = bench.build_record(result.workload).time() / 1ms;
+  std::set<std::string> files{result.workload};
+  for (const Variant& variant : plan.variants) files.insert(variant.file);  // the transfers borrow a kernel
+  for (const std::string& file : files) add_losses(bench.build_record(file), result);
 }
 
 }  // namespace
@@ -212,7 +230,7 @@ Result retry_while_disturbed(Workbench& bench, const std::function<Result()>& ta
 Result measure(Workbench& bench, const WorkloadInfo& workload, const Plan& plan) {
   const std::vector<Variant> variants = checked_variants(bench, plan);
   Result result = retry_while_disturbed(bench, [&] { return measure_once(bench, workload, plan, variants); });
-  add_build_figures(bench.build_record(std::string(workload.name)), result);
+  add_build_figures(bench, plan, result);
   for (auto& [name, value] : result.metrics) value = significant(value);
   return result;
 }

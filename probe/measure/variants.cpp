@@ -18,17 +18,31 @@ Extent shrink(Extent group, Extent sides, std::size_t items) {
 std::string form_of(Extent shape) { return fmt::format("shape {}x{}", shape.x, shape.y); }
 
 // Adds the variant once for each group size. Returns false if its program has no such entry point.
-bool add_groups(std::vector<Variant>& variants, const Limits& limits, const GroupSizes& groups,
-                Variant variant) {
+bool add_groups(std::vector<Variant>& variants, Workbench& bench, const GroupSizes& groups, Variant variant) {
+  const Limits& limits = bench.limits();
   variant.kernel = variant.program->find_kernel(fmt::format("shape_{}_{}", variant.shape.x, variant.shape.y));
   if (variant.kernel == nullptr) return false;
-  if (variant.kernel->group_limit() == 0) return true;  // not even one item fits, but another shape may
+  if (variant.kernel->group_limit() == 0) {
+    bench.build_record(variant.file)
+        .note_loss(variant.form, {.failure = "the device lacks the resources for one item"});
+    return true;
+  }
   for (const Extent wish : limits.takes_cpu_shapes() ? std::vector{groups.cpu} : groups.gpu) {
     variant.group = shrink(wish, limits.group, variant.kernel->group_limit());
     const auto same = [&](const Variant& other) { return other.name() == variant.name(); };
     if (std::ranges::none_of(variants, same)) variants.push_back(variant);
   }
   return true;
+}
+
+// Drivers refuse a program with all sorts of codes, and a tuned shape is to fail alone on any of them.
+BuildOutcome build_tuned(BuildRecord& record, const std::string& step, const std::function<void()>& build) {
+  try {
+    return record.run_tuned_step(step, build);
+  } catch (const Failure& failure) {
+    if (failure.status() != Status::error) throw;
+    return {.failure = failure.what()};
+  }
 }
 
 }  // namespace
@@ -45,7 +59,7 @@ std::vector<Variant> plain_variants(Workbench& bench, const std::string& name, c
   bench.build_record(name).run_plain_step("program", [&] {
     Program& program = bench.program(name, "TUNED=0", {shape});
     const Variant variant{.form = form_of(shape), .program = &program, .shape = shape, .file = name};
-    if (!add_groups(variants, bench.limits(), groups, variant))
+    if (!add_groups(variants, bench, groups, variant))
       throw Failure(Status::compile_error, "the program was built without its kernels");
   });
   return variants;
@@ -56,7 +70,7 @@ void add_tuned_variants(std::vector<Variant>& variants, Workbench& bench, const 
   const auto add = [&](const std::vector<Extent>& shapes) {
     Program& program = bench.program(name, "TUNED=1 " + define, shapes);
     for (const Extent shape : shapes) {
-      add_groups(variants, bench.limits(), groups,
+      add_groups(variants, bench, groups,
                  {.form = form_of(shape) + suffix,
                   .program = &program,
                   .shape = shape,
@@ -68,10 +82,12 @@ void add_tuned_variants(std::vector<Variant>& variants, Workbench& bench, const 
   shapes.erase(shapes.begin());
   // One program for all of them is the quickest to build. If it fails, each shape gets a program of its own.
   BuildRecord& record = bench.build_record(name);
-  if (shapes.empty() || !record.run_tuned_step("tuned shapes" + suffix, [&] { add(shapes); }).failure) return;
+  // A lone shape keeps its own name, so that a build which hung or crashed is not tried twice.
+  const std::string joint_step = (shapes.size() == 1 ? form_of(shapes[0]) : "tuned shapes") + suffix;
+  if (shapes.empty() || build_tuned(record, joint_step, [&] { add(shapes); }).built) return;
   for (const Extent shape : shapes) {
     const std::string form = form_of(shape) + suffix;
-    record.note_loss(form, record.run_tuned_step(form, [&] { add({shape}); }));
+    record.note_loss(form, build_tuned(record, form, [&] { add({shape}); }));
   }
 }
 

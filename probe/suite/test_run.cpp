@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "probe/measure/contention.hpp"
+#include "probe/measure/first_launch.hpp"
 #include "probe/measure/measure.hpp"
 #include "probe/suite/arguments.hpp"
 #include "probe/suite/guarded_memory.hpp"
@@ -39,7 +40,7 @@ class KernelRun {
   }
 
   TestOutcome run(TestMode mode) {
-    if (!check()) return std::move(outcome_);
+    if (const FirstLaunchScope first(bench_); !check()) return std::move(outcome_);
     if (mode == TestMode::timed) outcome_.result = retry_while_disturbed(bench_, [&] { return time(); });
     if (check()) {
       outcome_.result.status = Status::ok;

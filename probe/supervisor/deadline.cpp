@@ -5,6 +5,8 @@
 
 namespace gpucensus {
 
+Seconds tuned_build_budget(Seconds timeout) { return std::max(Seconds(10), timeout / 6); }
+
 void Deadline::update(const Activity& activity, Seconds now) {
   const Account before = account();
   activity_ = activity;
@@ -15,8 +17,12 @@ void Deadline::update(const Activity& activity, Seconds now) {
 
 bool Deadline::is_in(Phase phase) const { return std::ranges::count(activity_.phases, phase) != 0; }
 
+bool Deadline::is_in_optional_step() const {
+  return !activity_.optional_step.empty() && (!is_in(Phase::first_launch) || is_in(Phase::building));
+}
+
 Seconds Deadline::limit() const {
-  if (account() == Account::optional_step) return std::min(timeout_, kLongestOptionalStep);
+  if (account() == Account::optional_step) return std::min(timeout_, tuned_build_budget(timeout_));
   return account() == Account::build ? kBuildTimeoutFactor * timeout_ : timeout_;
 }
 
@@ -25,7 +31,7 @@ Seconds Deadline::due() const {
 }
 
 Deadline::Account Deadline::account() const {
-  if (!activity_.optional_step.empty()) return Account::optional_step;
+  if (is_in_optional_step()) return Account::optional_step;
   return is_in(Phase::building) ? Account::build : Account::workload;
 }
 

@@ -8,7 +8,9 @@ namespace gpucensus {
 
 // Each build may take this many times the limit for a workload.
 inline constexpr int kBuildTimeoutFactor = 5;
-inline constexpr Seconds kLongestOptionalStep(10);
+
+// The time for one workload's tuned shapes: 10 s, or more under a `timeout` above the default.
+Seconds tuned_build_budget(Seconds timeout);
 
 // Times are readings of one clock, which the caller supplies.
 class Deadline {
@@ -19,6 +21,8 @@ class Deadline {
 
   const Activity& activity() const { return activity_; }
   bool is_in(Phase phase) const;
+  // The first launch of a tuned shape is optional only where the driver may still be compiling it.
+  bool is_in_optional_step() const;
 
   // The limit for what the worker is doing now, and the time at which it runs out.
   Seconds limit() const;

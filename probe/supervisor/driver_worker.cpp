@@ -30,6 +30,7 @@ LoadFailure lost_while_listing(const Failure& failure, Seconds limit) {
 
 std::string phase_words(const Deadline& deadline) {
   if (deadline.is_in(Phase::releasing)) return "while releasing a program, ";
+  if (deadline.is_in(Phase::first_launch)) return "at a first launch, ";
   return deadline.is_in(Phase::building) ? "while compiling, " : "";
 }
 
@@ -63,12 +64,11 @@ void DriverWorker::start_worker() {
 void DriverWorker::start_clock() {
   started_ = awake_time();
   pauses_at_start_ = pause_count();
-  core_wait_.emplace(process_->id());
+  core_watch_.emplace(process_->id());
 }
 
 // Throws a Failure if the worker is lost.
 Reply DriverWorker::receive_reply(const Deadline& deadline) {
-  constexpr double kDisturbingWait = 0.25;  // as a share of the time that has passed
   try {
     if (const auto bytes = process_->receive(deadline.due())) return decode_reply(*bytes);
   } catch (const Failure& failure) {
@@ -77,11 +77,13 @@ Reply DriverWorker::receive_reply(const Deadline& deadline) {
                   failure.obstacle());
   }
   throw TimedOut(fmt::format("{}no answer in {:g} s", phase_words(deadline), deadline.limit().count()),
-                 core_wait_->longest() > kDisturbingWait * (awake_time() - started_));
+                 timeout_was_disturbed(core_watch_->so_far()));
 }
 
-std::optional<SetupProblem> DriverWorker::find_setup_problem(const std::string& detail) const {
-  return environment_.explain(detail + '\n' + failure_log_ + process_->last_output());
+std::optional<SetupProblem> DriverWorker::find_setup_problem(const std::string& detail,
+                                                             bool may_use_cache) const {
+  return environment_.explain(detail + '\n' + failure_log_ + process_->last_output(),
+                              may_use_cache && driver_.api == Api::opencl);
 }
 
 // These causes do not say what went wrong, so a problem of the set-up is the likelier reason.
@@ -91,7 +93,7 @@ LoadFailure DriverWorker::judge_load_failure(const LoadFailure& failure) const {
                                         LoadCause::crashed,     LoadCause::hung};
   if (driver_.hides_registered && failure.cause == LoadCause::no_device) return failure;  // as intended
   if (std::ranges::count(kUnexplained, failure.cause) == 0) return failure;
-  std::optional<SetupProblem> problem = find_setup_problem(failure.detail);
+  std::optional<SetupProblem> problem = find_setup_problem(failure.detail, /*may_use_cache=*/true);
   if (!problem && (failure.cause == LoadCause::no_device || failure.cause == LoadCause::call_failed))
     problem = address_space_limit();
   if (!problem) return failure;
@@ -172,7 +174,11 @@ Reply DriverWorker::receive_answer(Deadline& deadline) {
 // Returns whether the worker was lost in an optional step, which later workers will then skip.
 bool DriverWorker::skip_optional_step(const Failure& failure, const Deadline& deadline) {
   constexpr int kMostSlowSteps = 2;
-  if (deadline.activity().optional_step.empty()) return false;
+  if (!deadline.is_in_optional_step()) return false;
+  // A slow first launch may be a slow compiler, but a crash there is a result.
+  if (deadline.is_in(Phase::first_launch) && is_failure(failure.status()) &&
+      failure.status() != Status::timeout)
+    return false;
   request_.skipped.names.push_back(deadline.activity().optional_step);
   if (failure.status() == Status::timeout && ++slow_steps_ == kMostSlowSteps) request_.skipped.all = true;
   return true;
@@ -181,7 +187,9 @@ bool DriverWorker::skip_optional_step(const Failure& failure, const Deadline& de
 // Throws a Failure that is no evidence against the driver, if there is a reason not to blame it.
 void DriverWorker::throw_if_excused(const Failure& failure, const Deadline& deadline) {
   if (!is_failure(failure.status()) || failure.status() == Status::wrong) return;
-  if (const std::optional<SetupProblem> problem = find_setup_problem(failure.what())) {
+  const bool may_use_cache = failure.status() == Status::compile_error || deadline.is_in(Phase::building) ||
+                             deadline.is_in(Phase::first_launch);
+  if (const std::optional<SetupProblem> problem = find_setup_problem(failure.what(), may_use_cache)) {
     const Failure excused(Status::skipped, fmt::format("{}: {}", problem->detail, failure.what()),
                           problem->obstacle);
     if (failure.status() == Status::timeout) given_up_ = excused;  // the rest would hang as well

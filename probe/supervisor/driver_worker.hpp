@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "probe/host/resources.hpp"
+#include "probe/measure/contention.hpp"
 #include "probe/supervisor/deadline.hpp"
 #include "probe/supervisor/environment.hpp"
 #include "probe/supervisor/messages.hpp"
@@ -79,7 +79,7 @@ class DriverWorker {
   void restart_worker(Seconds timeout);
   Reply receive_reply(const Deadline& deadline);
   Reply receive_answer(Deadline& deadline);
-  std::optional<SetupProblem> find_setup_problem(const std::string& detail) const;
+  std::optional<SetupProblem> find_setup_problem(const std::string& detail, bool may_use_cache) const;
   LoadFailure judge_load_failure(const LoadFailure& failure) const;
   bool skip_optional_step(const Failure& failure, const Deadline& deadline);
   void throw_if_excused(const Failure& failure, const Deadline& deadline);
@@ -96,7 +96,7 @@ class DriverWorker {
   int slow_steps_ = 0;  // optional steps of this request that timed out
   Seconds started_{};   // when the worker was started or got the request, by `awake_time`
   unsigned pauses_at_start_ = 0;
-  std::optional<CoreWait> core_wait_;
+  std::optional<CoreWatch> core_watch_;
 };
 
 }  // namespace gpucensus

@@ -34,6 +34,13 @@ std::optional<SetupProblem> limit_below(int resource, char option, std::uint64_t
                       fmt::format("`ulimit -{}` allows only {} KiB", option, limit.rlim_cur / 1024)};
 }
 
+std::optional<SetupProblem> low_memory_limit() {
+  // A compiler takes up to 2 GiB of address space, and each of a CPU driver's threads takes more.
+  const std::uint64_t memory = (2048 + 128 * std::uint64_t{usable_cores()}) * kMebibyte;
+  if (auto limit = limit_below(RLIMIT_AS, 'v', memory)) return limit;
+  return limit_below(RLIMIT_DATA, 'd', memory);
+}
+
 std::string make_temporary_cache() {
   const Root root;
   for (const std::string& base : {environment("TMPDIR"), root.locate("/tmp"), root.locate("/var/tmp"),
@@ -81,10 +88,7 @@ bool has_system_linker() { return has_linker_in(kSystemPath, Root()); }
 bool has_linker_on_path() { return has_linker_in(environment("PATH"), Root("")); }
 
 std::optional<SetupProblem> low_process_limit() {
-  // A compiler takes up to 2 GiB of address space, and each of a CPU driver's threads takes more.
-  const std::uint64_t memory = (2048 + 128 * std::uint64_t{usable_cores()}) * kMebibyte;
-  if (auto limit = limit_below(RLIMIT_AS, 'v', memory)) return limit;
-  if (auto limit = limit_below(RLIMIT_DATA, 'd', memory)) return limit;
+  if (auto limit = low_memory_limit()) return limit;
   return limit_below(RLIMIT_FSIZE, 'f', kCacheBytes);
 }
 
@@ -111,11 +115,12 @@ void WorkerEnvironment::apply() const {
       setenv(variable, temporary_cache_.c_str(), 1);
   }
 #ifdef M_ARENA_MAX
-  if (low_process_limit()) mallopt(M_ARENA_MAX, 1);  // each further arena would reserve 64 MiB
+  if (low_memory_limit()) mallopt(M_ARENA_MAX, 1);  // each further arena would reserve 64 MiB
 #endif
 }
 
-std::optional<SetupProblem> WorkerEnvironment::explain(std::string_view driver_words) const {
+std::optional<SetupProblem> WorkerEnvironment::explain(std::string_view driver_words,
+                                                       bool may_use_cache) const {
   // These are the C library's words for errors and signals.
   constexpr std::pair<const char*, Obstacle> kWordings[] = {
       {"No space left on device", Obstacle::disk_space},
@@ -123,10 +128,14 @@ std::optional<SetupProblem> WorkerEnvironment::explain(std::string_view driver_w
       {"Read-only file system", Obstacle::cache_folder},
       {"Too many open files", Obstacle::process_limit},
       {"CPU time limit exceeded", Obstacle::process_limit}};
-  if (std::optional<SetupProblem> limit = low_process_limit()) return limit;
+  if (std::optional<SetupProblem> limit = low_memory_limit()) return limit;
+  if (contains(driver_words, "File size limit exceeded") || contains(driver_words, "File too large")) {
+    if (auto limit = limit_below(RLIMIT_FSIZE, 'f', UINT64_MAX)) return limit;
+  }
   const std::string cache =
       cache_folder_problem(temporary_cache_.empty() ? usual_cache_folder() : temporary_cache_);
-  if (!cache.empty()) return SetupProblem{Obstacle::cache_folder, "the folder for compiled kernels " + cache};
+  if (may_use_cache && !cache.empty())
+    return SetupProblem{Obstacle::cache_folder, "the folder for compiled kernels " + cache};
   if (contains(driver_words, "Final linking of kernel") && !has_linker_on_path() && !has_system_linker()) {
     return SetupProblem{Obstacle::linker, "the linker `ld` is not installed"};
   }

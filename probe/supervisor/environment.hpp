@@ -46,7 +46,8 @@ class WorkerEnvironment {
   void apply() const;
 
   // What in the set-up may have caused a failure, given the failure's text and what the driver printed.
-  std::optional<SetupProblem> explain(std::string_view driver_words) const;
+  // A bad cache folder explains it only if the driver may have been using that folder.
+  std::optional<SetupProblem> explain(std::string_view driver_words, bool may_use_cache) const;
 
  private:
   std::string temporary_cache_;

@@ -49,7 +49,8 @@ Report survey(const SurveyOptions& options, const Progress& progress) {
   const auto on_delay = [&](Api api, const std::string& library) {
     if (progress) progress({.api = api, .name = library}, "waiting", 0);
   };
-  const WorkerInputs inputs{.settings = {.image_size = options.image_size},
+  const WorkerInputs inputs{.settings = {.image_size = options.image_size,
+                                         .tuned_build_budget = tuned_build_budget(options.timeout)},
                             .suite = options.suite.checked ? &options.suite.checked->suite : nullptr};
   Inventory inventory = take_inventory(options.devices, options.timeout, inputs, on_delay);
   report.runtimes = inventory.runtimes;

@@ -2,6 +2,7 @@
 #include "probe/supervisor/worker.hpp"
 
 #include "probe/files/picture.hpp"
+#include "probe/measure/first_launch.hpp"
 #include "probe/measure/measure.hpp"
 #include "probe/suite/suite_runner.hpp"
 #include "probe/supervisor/messages.hpp"
@@ -68,6 +69,7 @@ class Worker {
   PngFile perform(const FilterPicture& task) {
     const Plan plan = plan_for(*find_workload(task.workload), *bench_);
     const Problem problem = plan.load_image(*inputs_.picture);
+    const FirstLaunchScope first(*bench_);
     check(*bench_, problem, likeliest(plan.variants));
     return {encode_png(problem.picture())};
   }

@@ -27,8 +27,8 @@ test("a whole survey fits the schema, and every workload passes or is unsupporte
     assert.equal(value > 0, status === "ok" && Boolean(unit), workload);
   }
   const metrics = (name) => Object.keys(results.find(({ workload }) => workload === name).metrics);
-  assert.deepEqual(metrics("median3"), ["frame_ms", "kernel_ms", "reference_ms", "speedup"]);
-  assert.deepEqual(metrics("upload"), ["mapped", "pageable", "pinned"]);
+  assert.deepEqual(metrics("median3"), ["build_ms", "frame_ms", "kernel_ms", "reference_ms", "speedup"]);
+  assert.deepEqual(metrics("upload"), ["build_ms", "mapped", "pageable", "pinned"]);
   for (const name of ["harris", "fast9", "orb", "hamming", "image_compare", "segment_fit", "radix_sort", "sha256"])
     assert.ok(metrics(name).includes("speedup"), name);
 });

@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { before, describe, it } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { probe } from "../commands/sandbox.js";
-import { IN_WRITE, rig, runtime, statuses, until } from "./rig.js";
+import { GPU, IN_WRITE, rig, runtime, statuses, until } from "./rig.js";
 
 describe("time limits", { concurrency: 4 }, () => {
   // With these kernels in the driver's cache, a healthy workload is well within the limits below.
@@ -16,24 +16,33 @@ describe("time limits", { concurrency: 4 }, () => {
   });
 
   it("a build may take longer than --timeout", async (t) => {
-    assert.deepEqual(statuses(await rig(t).survey({ build_ms: 4000 }, "launch", "--timeout=3")), { launch: "ok" });
+    assert.deepEqual(statuses(await rig(t).survey({ build_ms: 11000 }, "launch", "--timeout=10")), { launch: "ok" });
   });
 
+  for (const workload of ["launch", "atomics"]) {
+    for (const [kind, device, seconds] of [["CPU", {}, 25], ["GPU", GPU, 5]]) {
+      it(`the first launch of \`${workload}\` on a ${kind} may take ${seconds} s under --timeout=5`, async (t) => {
+        const [result] = (await rig(t).survey({ ...device, launch: "hang" }, workload, "--timeout=5")).results;
+        assert.deepEqual([result.status, result.detail], ["timeout", `at a first launch, no answer in ${seconds} s`]);
+      });
+    }
+  }
+
   it("a compiler that hangs is a timeout, which records the --timeout in force", async (t) => {
-    const [result] = (await rig(t).survey({ build: "hang", only: IN_WRITE }, "write", "--timeout=2")).results;
+    const [result] = (await rig(t).survey({ build: "hang", only: IN_WRITE }, "write", "--timeout=6")).results;
     assert.deepEqual(
       [result.status, result.timeout_s, result.detail, result.disturbed ?? false],
-      ["timeout", 2, "while compiling, no answer in 10 s", false],
+      ["timeout", 6, "while compiling, no answer in 30 s", false],
     );
   });
 
   it("a failure or a timeout at --size says so, only where the size applies", async (t) => {
-    const sizings = async (fault) => {
-      const { results } = await rig(t).survey(fault, "launch,erode3,harris", "--size=64x48", "--timeout=1");
+    const sizings = async (fault, ...args) => {
+      const { results } = await rig(t).survey(fault, "launch,erode3,harris", "--size=64x48", ...args);
       return results.map((one) => `${one.status} ${one.sizing ?? "fitted"}`);
     };
     assert.deepEqual(await sizings({ build: "crash" }), ["crashed fitted", "crashed chosen", "crashed chosen"]);
-    assert.deepEqual(await sizings({ context: "hang" }), ["timeout fitted", "timeout chosen", "skipped chosen"]);
+    assert.deepEqual(await sizings({ context: "hang" }, "--timeout=8"), ["timeout fitted", "timeout chosen", "skipped chosen"]);
   });
 
   it("a driver that does not list its devices within a short --timeout is unusable, not failed", async (t) => {

@@ -81,8 +81,8 @@ describe("a set-up that PoCL cannot work in", { concurrency: 2 }, () => {
 });
 
 describe("a driver's failure", { concurrency: 2 }, () => {
-  const withLimit = (machine, kibibytes, args) =>
-    machine.start("sh", ["-c", `ulimit -v ${kibibytes} && exec "$@"`, "sh", probe, ...args], { env: machine.env });
+  const withLimit = (machine, size, args, option = "v") =>
+    machine.start("sh", ["-c", `ulimit -${option} ${size} && exec "$@"`, "sh", probe, ...args], { env: machine.env });
 
   it("is skipped under a low ulimit -v, which doctor names, and counts under a high one", async (t) => {
     const machine = rig(t);
@@ -93,6 +93,25 @@ describe("a driver's failure", { concurrency: 2 }, () => {
     const { out } = await withLimit(machine, 2 ** 21, DOCTOR);
     assert.match(out, /`ulimit -v` allows only 2097152 KiB, which may be too little/);
     assert.doesNotMatch(out, /Update its driver/);
+  });
+
+  for (const [fault, status] of [
+    [{ build: "crash" }, "crashed"],
+    [{ build: -11, message: "error: expected ';'" }, "compile_error"],
+    [{ build: -11, message: "error: cannot write: File too large" }, "skipped"],
+  ]) {
+    it(`is ${status} under a low ulimit -f, where the compiler says "${fault.message ?? "nothing"}"`, async (t) => {
+      const machine = rig(t);
+      machine.drive(fault);
+      assert.deepEqual(statuses((await machine.parse(await withLimit(machine, 2 ** 15, SURVEY, "f"))).devices[0]), { launch: status });
+    });
+  }
+
+  it("through CUDA is not put down to the lack of a folder for PoCL's cache", async (t) => {
+    const machine = rig(t);
+    for (const library of ["libcuda.so.1", "libnvrtc.so"]) machine.install(`lib/${library}`, { build: "crash" }, "cuda");
+    machine.env.POCL_CACHE_DIR = "/dev/null/cache";
+    assert.deepEqual(statuses((await machine.report("run", "--api=cuda", "--only=launch")).devices[0]), { launch: "crashed" });
   });
 
   it("to find a device is unusable under any ulimit -v, since a GPU's driver reserves much", async (t) => {

@@ -65,11 +65,16 @@ describe("a failing driver", { concurrency: 4 }, () => {
     });
   }
 
-  for (const step of ["build", "launch"]) {
-    it(`that crashes in a tuned shape's first ${step} costs speed, but not the result`, async (t) => {
-      const [result] = (await rig(t).survey({ [step]: "crash", only: "SHAPE(16, 1)" }, "vector_add")).results;
-      assert.deepEqual([result.status, result.sizing], ["ok", "shortened"], result.detail);
-      assert.doesNotMatch(result.variant, /16x1/);
+  for (const [kind, device, fault, status] of [
+    ["CPU", {}, "crash", "crashed"],
+    ["GPU", GPU, "crash", "crashed"],
+    ["GPU", GPU, "hang", "timeout"],
+  ]) {
+    it(`that does "${fault}" when a tuned shape first runs on a ${kind} is \`${status}\``, async (t) => {
+      const faults = { ...device, launch: fault, only: "SHAPE(16, 1)" };
+      const [result] = (await rig(t).survey(faults, "vector_add", fault === "hang" ? "--timeout=15" : "--timeout=600")).results;
+      assert.equal(result.status, status, result.detail);
+      assert.match(result.detail, /^at a first launch, /);
     });
   }
 

@@ -10,19 +10,23 @@ const TUNED = "SHAPE(16, 1)";
 const PLAIN = "SHAPE(1, 1)";
 
 const resultOf = async (t, faults, workload, ...args) => (await rig(t).survey(faults, workload, ...args)).results[0];
+const UNHURRIED = "--timeout=600"; // gives tuned shapes 100 s, so that a busy machine loses none
 const widthsOf = (result) => Object.keys(result.metrics).filter((name) => name.startsWith("width"));
 
 describe("shapes", { concurrency: 2 }, () => {
   const failures = {
     "does not compile": { build: -11, only: TUNED, message: "error: too many registers" },
     "gives CL_OUT_OF_RESOURCES in its build": { build: -5, only: TUNED },
+    "gives CL_INVALID_BINARY in its build": { build: -42, only: TUNED },
+    "gives an unknown code in its build": { build: -9999, only: TUNED },
+    "crashes the compiler": { build: "crash", only: TUNED },
   };
   for (const [name, faults] of Object.entries(failures)) {
     it(`a tuned shape that ${name} is lost alone, and the result says so`, async (t) => {
-      const result = await resultOf(t, faults, "vector_add");
-      assert.equal(result.status, "ok", result.detail);
+      const result = await resultOf(t, faults, "vector_add", UNHURRIED);
+      assert.deepEqual([result.status, result.sizing], ["ok", "shortened"], result.detail);
       assert.deepEqual(widthsOf(result), ["width1", "width2", "width4"]);
-      assert.match(result.detail, /shape 16x1 was left out/);
+      assert.match(result.detail, faults.build === "crash" ? /a tuned shape was left out/ : /shape 16x1 was left out/);
     });
   }
 
@@ -30,14 +34,22 @@ describe("shapes", { concurrency: 2 }, () => {
     assert.equal((await resultOf(t, { build: -11, only: PLAIN }, "vector_add")).status, "compile_error");
   });
 
-  it("a tuned build that never ends leaves the plain shape's figure, marked as shortened", async (t) => {
-    const result = await resultOf(t, { build: "hang", only: TUNED }, "vector_add");
-    assert.deepEqual([result.status, result.sizing], ["ok", "shortened"]);
-    assert.match(result.variant, /^shape 1x1/);
+  for (const step of ["build", "launch"]) {
+    it(`on a CPU, tuned shapes whose first ${step} never ends leave the plain shape's figure, marked as shortened`, async (t) => {
+      const result = await resultOf(t, { [step]: "hang", only: TUNED }, "vector_add");
+      assert.deepEqual([result.status, result.sizing], ["ok", "shortened"]);
+      assert.match(result.variant, /^shape 1x1/);
+    });
+  }
+
+  it("a shape that the kernel file leaves out for the device is no loss", async (t) => {
+    const result = await resultOf(t, {}, "histogram", UNHURRIED);
+    assert.equal(result.status, "ok");
+    assert.doesNotMatch(result.detail ?? "", /left out/);
   });
 
   it("wrong output from a tuned shape alone is wrong", async (t) => {
-    const result = await resultOf(t, { idle_in: TUNED }, "vector_add");
+    const result = await resultOf(t, { idle_in: TUNED }, "vector_add", UNHURRIED);
     assert.equal(result.status, "wrong");
     assert.match(result.detail, /shape 4x1/);
   });
@@ -50,6 +62,11 @@ describe("shapes", { concurrency: 2 }, () => {
     const { metrics, sizing } = await resultOf(t, {}, "erode3", "--size=640x480");
     assert.ok(metrics.frame_ms >= metrics.kernel_ms, JSON.stringify(metrics));
     assert.equal(sizing, "chosen");
+  });
+
+  it("a chosen size is timed even where the search for a shape stops short of it", async (t) => {
+    const result = await resultOf(t, { launch_ms: 30 }, "erode3", "--size=2001x1003");
+    assert.deepEqual([result.status, result.size, result.sizing], ["ok", "2001x1003", "chosen"]);
   });
 });
 

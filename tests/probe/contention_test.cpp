@@ -22,6 +22,12 @@ TEST_CASE("cores are contended only where our threads waited and other programs 
   CHECK_FALSE(cores_were_contended({200ms, 2ms, 1500ms}, calm_timing));
 }
 
+TEST_CASE("a hang that spins on more threads than there are cores does not disturb itself") {
+  CHECK_FALSE(timeout_was_disturbed({60s, 45s, 1s}));
+  CHECK_FALSE(timeout_was_disturbed({60s, 1s, 100s}));
+  CHECK(timeout_was_disturbed({60s, 30s, 30s}));
+}
+
 TEST_CASE("a burst that strikes only the timing of a long measurement counts") {
   CHECK(cores_were_contended({1s, 40ms, 60ms}, {80ms, 40ms, 60ms}));
   CHECK_FALSE(cores_were_contended({1s, 40ms, 60ms}, {80ms, 1ms, 0ms}));

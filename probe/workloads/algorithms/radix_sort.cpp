@@ -1,6 +1,7 @@
 // radix_sort: 32-bit keys into rising order.
 #include "probe/workloads/algorithms/radix_sort.hpp"
 
+#include "probe/measure/first_launch.hpp"
 #include "probe/measure/measure.hpp"
 #include "probe/measure/random.hpp"
 #include "probe/workloads/plans.hpp"
@@ -66,7 +67,11 @@ std::uint32_t index_of(std::uint32_t key) {
 Problem generated_problem(Workbench& bench, const Variant& any, std::size_t count) {
   const Keys input = room_for(bench, count);
   const Keys sorted = room_for(bench, count);
-  launch_line(bench, sibling(any, "generate"), count, {input.buffer(), u32(count)});
+  {
+    const FirstLaunchScope first(bench);
+    launch_line(bench, sibling(any, "generate"), count, {input.buffer(), u32(count)});
+    bench.session().finish();
+  }
   Problem problem = sorting(bench, input, sorted, count);
   problem.verify = [=, &bench](const Variant&) {
     std::map<std::size_t, std::vector<std::uint32_t>> samples;

@@ -5,6 +5,8 @@
 #include <bit>
 #include <cmath>
 
+#include "probe/measure/first_launch.hpp"
+
 namespace gpucensus {
 
 Variant entry_point(Workbench& bench, Program& program, const std::string& name, std::size_t group_items) {
@@ -17,6 +19,7 @@ Program& check_program(Workbench& bench, const std::string& name, const std::str
 }
 
 void run_items(Workbench& bench, const Variant& kernel, std::size_t items, Arguments arguments) {
+  const FirstLaunchScope first(bench);
   // Unlike `finish`, this also tells of a launch that found no memory.
   bench.session().run_timed(1, [&] { launch_line(bench, kernel, items, arguments); });
 }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "probe/measure/first_launch.hpp"
 #include "probe/workloads/plans.hpp"
 
 namespace gpucensus {
@@ -20,6 +21,8 @@ void check_marks(Workbench& bench, const Variant& kernel) {
   // The queues grow from one launch, since a driver may lose work at either end of a queue or in a full one.
   std::size_t launched = 0;
   for (std::size_t queue = 1; launched < kMarkedLaunches; queue = std::min(2 * queue, kLongestQueue)) {
+    std::optional<FirstLaunchScope> first;
+    if (launched == 0) first.emplace(bench);
     bench.session().run_timed(static_cast<int>(std::min(queue, kMarkedLaunches - launched)), [&] {
       launch_line(bench, kernel, kMarkItems,
                   {turns.buffer(), marks.buffer(), u32(launched++), u32(kMarkItems)});

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <cmath>
 
 namespace gpucensus {
@@ -81,7 +82,8 @@ Problem image_problem(const Image& image, const DeviceImage& input) {
 
 Extent image_size_for(const Workbench& bench, std::size_t amount) {
   if (amount == kCheckAmount) return kCheckSize;
-  if (bench.settings().image_size) return *bench.settings().image_size;
+  if (const std::optional<Extent> chosen = bench.settings().image_size; chosen && amount >= chosen->area())
+    return *chosen;
   // Three by two or so, and never a power of two wide: rows that far apart compete for the same cache sets.
   std::size_t width = 192;
   while (2 * width * width < amount) width *= 2;
@@ -96,7 +98,7 @@ Plan image_plan(Workbench& bench, ImageWorkload workload) {
         bench.limits().allocation_bytes) {
       throw OutOfMemory(fmt::format("{}x{} is more than the device allocates at once", size->x, size->y));
     }
-    sizing.largest = sizing.smallest;
+    sizing.largest = std::max(sizing.smallest, std::bit_ceil(size->area()));
   }
   return {
       .variants = std::move(workload.variants),
