@@ -41,6 +41,15 @@ std::optional<SetupProblem> low_memory_limit() {
   return limit_below(RLIMIT_DATA, 'd', memory);
 }
 
+std::optional<SetupProblem> file_size_limit_behind(std::string_view driver_words) {
+  if (contains(driver_words, "File size limit exceeded") || contains(driver_words, "File too large"))
+    return limit_below(RLIMIT_FSIZE, 'f', UINT64_MAX);
+  // A write that is cut short raises no signal. PoCL then gives up with these words, and names no error.
+  if (contains(driver_words, "failed to build the program") && !contains(driver_words, "error:"))
+    return limit_below(RLIMIT_FSIZE, 'f', kCacheBytes);
+  return std::nullopt;
+}
+
 std::string make_temporary_cache() {
   const Root root;
   for (const std::string& base : {environment("TMPDIR"), root.locate("/tmp"), root.locate("/var/tmp"),
@@ -129,9 +138,7 @@ std::optional<SetupProblem> WorkerEnvironment::explain(std::string_view driver_w
       {"Too many open files", Obstacle::process_limit},
       {"CPU time limit exceeded", Obstacle::process_limit}};
   if (std::optional<SetupProblem> limit = low_memory_limit()) return limit;
-  if (contains(driver_words, "File size limit exceeded") || contains(driver_words, "File too large")) {
-    if (auto limit = limit_below(RLIMIT_FSIZE, 'f', UINT64_MAX)) return limit;
-  }
+  if (std::optional<SetupProblem> limit = file_size_limit_behind(driver_words)) return limit;
   const std::string cache =
       cache_folder_problem(temporary_cache_.empty() ? usual_cache_folder() : temporary_cache_);
   if (may_use_cache && !cache.empty())

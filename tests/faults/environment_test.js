@@ -69,7 +69,7 @@ describe("a set-up that PoCL cannot work in", { concurrency: 2 }, () => {
   });
 
   // Which step fails under each limit depends on the machine.
-  for (const limit of ["-v 150000", "-v 300000", "-v 400000", "-f 8"]) {
+  for (const limit of ["-v 150000", "-v 300000", "-v 400000", "-f 8", "-f 100", "-f 2000"]) {
     it(`is neither a failure nor "no OpenCL" under ulimit ${limit}`, async (t) => {
       const machine = freshAccount(t, `ulimit ${limit} && set -- "$@" --timeout=4`);
       const report = await machine.survey();
