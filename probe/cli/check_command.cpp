@@ -44,14 +44,17 @@ std::vector<Rule> load_rules(const CheckOptions& options) {
   return parse_rules(texts, Scope::gpus, suite ? WorkloadSet({&suite->listing, 1}) : WorkloadSet());
 }
 
-// Runs only the workloads and tests that the rules name.
+// Runs the workloads and tests that the rules name. Workloads are joined by vector_add, because a device on
+// which one fails and no kernel has passed is broken.
 Report survey_for(const std::vector<Rule>& rules, const CheckOptions& check) {
   const auto is_named = [&](std::string_view name) {
     return std::ranges::any_of(rules, [&](const Rule& rule) { return rule.names(name); });
   };
   SurveyOptions options = check.survey;
+  const bool names_workload = std::ranges::any_of(kWorkloads, is_named, &WorkloadInfo::name);
   for (const WorkloadInfo& workload : kWorkloads) {
-    if (is_named(workload.name)) options.workloads.push_back(&workload);
+    if (is_named(workload.name) || (names_workload && workload.name == "vector_add"))
+      options.workloads.push_back(&workload);
   }
   std::erase_if(options.suite.tests, [&](std::size_t index) {
     const Suite& suite = options.suite.checked->suite;

@@ -91,8 +91,8 @@ test("without a report, check runs the workloads that its rules name", async (t)
     "--require",
     "type=cpu",
     "--require",
-    "vector_add>0",
+    "copy=ok",
   ]);
   assert.equal(code, 0);
-  assert.match(out, /vector_add is [\d.]+ GB\/s/);
+  assert.match(out, /yes +copy=ok/);
 });
