@@ -40,7 +40,7 @@ struct Plan {
   Sizing sizing;
   std::function<Problem(std::size_t amount)> load;
   bool host_timed = false;        // the host's part counts, as in a transfer
-  bool has_chosen_size = false;   // the user's --size takes the place of sizing
+  bool has_chosen_size = false;   // the fastest variant is timed at the user's --size
   std::optional<double> ceiling;  // the hardware's limit, in work per second
   std::string note;
 
