@@ -106,7 +106,7 @@ class BoundedBuilder {
 template <class Document>
 Document parse_bounded(std::string_view text, bool must_end) {
   if (is_utf16(text)) throw InvalidJson("saved as UTF-16: save it as UTF-8");
-  if (contains(text, std::string_view("", 1))) throw InvalidJson("not JSON: it holds a NUL byte");
+  if (text.find('\0') != std::string_view::npos) throw InvalidJson("not JSON: it holds a NUL byte");
   if (trim(without_byte_order_mark(text)).empty()) throw InvalidJson("empty: expected JSON");
   Document document;
   BoundedBuilder builder(document);

@@ -25,8 +25,8 @@ void add_regressions(std::vector<Regression>& found, std::span<const EvidencePtr
                      const History& history, std::string_view workload, std::uint32_t version_of_test) {
   const Evidence* previous = nullptr;
   std::size_t first_in_line = found.size();
-  for (auto driver = drivers.rbegin(); driver != drivers.rend(); ++driver) {
-    const Evidence& evidence = **driver;
+  for (std::size_t i = drivers.size(); i-- > 0;) {
+    const Evidence& evidence = *drivers[i];
     const Description& d = evidence.description;
     const Outcome* outcome = evidence.outcome(workload, version_of_test);
     if (!outcome || !(outcome->passes() || outcome->fails()) || d.release.text.empty()) continue;

@@ -134,8 +134,8 @@ std::vector<Outcome> outcomes_of(std::span<const Voter> voters, const Loader& lo
 // Each voter offers their most believable description. The probe's word is above any import's.
 void add_description(Evidence& evidence, std::span<const Voter> voters, const Loader& load) {
   Headers offers;
-  for (auto voter = voters.rbegin(); voter != voters.rend(); ++voter)
-    offers.push_back(std::ranges::max(voter->runs, {}, &RunHeader::authority));
+  for (std::size_t i = voters.size(); i-- > 0;)
+    offers.push_back(std::ranges::max(voters[i].runs, {}, &RunHeader::authority));
   const Authority least =
       std::min(std::ranges::max(offers, {}, &RunHeader::authority)->authority, Authority::short_probe);
   std::erase_if(offers, [&](const RunHeader* offer) { return offer->authority < least; });

@@ -141,7 +141,7 @@ Verdict evaluate(const Term& term, const WorkloadInfo& workload, const Evidence&
   const Outcome* outcome = evidence.outcome(workload);
   if (!outcome || !outcome->status) return Verdict::unknown;
   const Status* wanted = std::get_if<Status>(&term.value);
-  if (outcome->status == Status::skipped && !(wanted && *wanted == Status::skipped)) return Verdict::unknown;
+  if (outcome->status == Status::skipped && (!wanted || *wanted != Status::skipped)) return Verdict::unknown;
   if (wanted) return compare.found(outcome->status == *wanted);
   if (!outcome->passes()) return Verdict::no;
   const auto figure = evidence.figure(workload, term.name);

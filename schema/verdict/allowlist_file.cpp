@@ -23,7 +23,7 @@ std::array<std::string, kColumns.size()> cells_of(const AllowlistRow& row) {
   return {by_model ? d.host_maker : "",
           by_model ? d.host_model : "",
           d.name,
-          name_of(d.api).data(),
+          std::string(name_of(d.api)),
           d.driver,
           d.device_version,
           d.os_build,

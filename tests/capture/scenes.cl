@@ -1,5 +1,7 @@
 // The kernels of scenes_program.cpp.
-kernel void add(global const int* in, global int* out, int amount) { out[get_global_id(0)] = in[get_global_id(0)] + amount; }
+kernel void add(global const int* in, global int* out, int amount) {
+  out[get_global_id(0)] = in[get_global_id(0)] + amount;
+}
 
 kernel void every_other(global float* out) { out[2 * get_global_id(0)] = 1.5f + get_global_id(0); }
 
@@ -16,10 +18,12 @@ typedef struct {
   float weight;
 } Pair;
 
-kernel void kinds(global float* out, global const int* absent, local int* scratch, float3 vector, Pair pair, long zero) {
+kernel void kinds(global float* out, global const int* absent, local int* scratch, float3 vector, Pair pair,
+                  long zero) {
   scratch[get_local_id(0)] = get_global_id(0);
   barrier(CLK_LOCAL_MEM_FENCE);
-  out[get_global_id(0) - get_global_offset(0)] = scratch[0] * vector.z + pair.count * pair.weight + zero + (absent == 0);
+  out[get_global_id(0) - get_global_offset(0)] =
+      scratch[0] * vector.z + pair.count * pair.weight + zero + (absent == 0);
 }
 
 kernel void shift_image(read_only image2d_t in, write_only image2d_t out, sampler_t sampler) {

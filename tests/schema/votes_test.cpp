@@ -180,6 +180,7 @@ TEST_CASE("however many runs there are, only those that can matter are read") {
   inbox.send("token", report({result("median5", Status::wrong)}));
   for (int i = 0; i < 500; ++i) inbox.send("token", report(core_with()));
   std::vector<const RunHeader*> headers;
+  headers.reserve(inbox.runs.size());
   for (const Run& run : inbox.runs) headers.push_back(&run.header);
   std::set<const RunHeader*> read;
   const Evidence evidence = evidence_of(headers, [&](const RunHeader& header) -> const Run& {

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times a suite's kernels beside plain_host.cpp on an NVIDIA GPU, and then a suite of 100 small tests.
+"""Times a suite's kernels beside plain_host.cu on an NVIDIA GPU, and then a suite of 100 small tests.
 
 Usage: beside_plain_host.py PROBE. It needs nvcc and OpenCL's headers, and NVIDIA's must be the only OpenCL driver.
 """
@@ -44,7 +44,7 @@ def main() -> None:
         for source in SOURCES.values():
             shutil.copy(here / "kernels.h", folder / source)
         run(folder, "nvcc", "-ptx", "-arch=native", "kernels.cu")
-        run(folder, "nvcc", "-O2", here / "plain_host.cpp", "-lcuda", "-l:libOpenCL.so.1", "-o", "plain_host")
+        run(folder, "nvcc", "-O2", here / "plain_host.cu", "-lcuda", "-l:libOpenCL.so.1", "-o", "plain_host")
         for api in SOURCES:
             for (kernel, items), result in zip(CASES, survey(probe, folder, api, CASES)[0]):
                 ours, plain = result["value"], float(run(folder, "./plain_host", api, kernel, items))
