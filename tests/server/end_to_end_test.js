@@ -32,7 +32,10 @@ test("a real device's report is on the list and its page after a restart", async
   const entry = await registry.onlyDevice({ q: "pocl" });
   assert.deepEqual([entry.reported_name, entry.type, entry.support], [device.name, "cpu", "verified"]);
   assert.deepEqual(entry.properties, device.properties);
-  for (const { workload, value } of device.results) assert.ok(Math.abs(entry.figures[workload] / value - 1) < 1e-6);
+  for (const { workload, value, disturbed } of device.results) {
+    const listed = entry.figures[workload];
+    assert.ok(disturbed ? listed === null : Math.abs(listed / value - 1) < 1e-6, `${workload} is ${listed}`);
+  }
 
   assert.ok((await registry.get("/")).text.includes(`href="/devices/${entry.id}"`));
   const { text: page } = await registry.get(`/devices/${entry.id}`);
