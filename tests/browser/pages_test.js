@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { sample, serve } from "../server/registry.js";
-import { report } from "../server/reports.js";
+import { bearer, sample, serve } from "../server/registry.js";
+import { board, report } from "../server/reports.js";
 import { assertAccessible, desktop, follow, open, phone } from "./browser.js";
 import { hostile, markup, reports } from "./reports.js";
 
@@ -232,3 +232,23 @@ for (const [look, options] of [
     }
   });
 }
+
+test("a suite's page shows each failure's kind and driver, and fits a phone", async (t) => {
+  const registry = await serve(t);
+  const digest = "1".repeat(64);
+  const body = JSON.stringify({ suite: "camera", tests: ["nv21", "softmax"].map((name) => ({ name, digest })) });
+  const headers = bearer(await registry.command("token", "create", "lab"));
+  assert.equal((await registry.send("POST", "/api/v1/suites", { body, headers })).status, 201);
+  const timed = { value: 2, unit: "ms", digest };
+  await registry.submitEach(
+    report({ driver: "44.0", results: { "camera/nv21": timed, "camera/softmax": { status: "wrong", digest } } }),
+    report({ host: board("Other"), results: { "camera/nv21": timed, "camera/softmax": timed } }),
+  );
+  const page = await open(t, registry, phone);
+  await page.goto("/suites/camera");
+  await shows(row(page, rock), /44\.0[^]*wrong/);
+  await assertAccessible(page);
+  await follow(link(page, "nv21"));
+  await shows(page.locator("h1"), /camera\/nv21/);
+  await assertAccessible(page);
+});
