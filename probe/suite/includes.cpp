@@ -36,6 +36,17 @@ bool ends_in_comment(std::string_view line, bool in_comment) {
   return in_comment;
 }
 
+// What follows the block comments with which the line begins.
+std::string_view after_comments(std::string_view line, bool in_comment) {
+  while (in_comment || trim(line).starts_with("/*")) {
+    const std::size_t end = line.find("*/", in_comment ? 0 : line.find("/*") + 2);
+    if (end == line.npos) return {};
+    line.remove_prefix(end + 2);
+    in_comment = false;
+  }
+  return line;
+}
+
 struct Directive {
   std::string_view name;  // empty if the line is none
   std::string_view rest;
@@ -80,7 +91,9 @@ class SourceAssembler {
   void add_file(const std::string& file) {
     constexpr std::size_t kMostIncludes = 4096;
     constexpr std::size_t kDeepestInclude = 64;
-    if (std::ranges::count(open_, file) != 0) return;  // its guard would skip it
+    // A file may include itself once, as a template does. In any other cycle, its guard would skip it.
+    const bool includes_itself = !open_.empty() && open_.back() == file;
+    if (std::ranges::count(open_, file) > (includes_itself ? 1 : 0)) return;
     if (++count_ > kMostIncludes || open_.size() == kDeepestInclude)
       throw std::runtime_error(
           fmt::format("it has over {} includes, or they nest over {} deep", kMostIncludes, kDeepestInclude));
@@ -109,7 +122,8 @@ class SourceAssembler {
       if (line.ends_with('\r')) line.remove_suffix(1);  // so that a checkout on Windows has the same digest
       const bool begins_afresh = !in_comment && !is_continued;
       if (begins_afresh && std::exchange(needs_number, false)) text_ += line_directive(number, file);
-      const Directive directive = begins_afresh ? directive_in(line) : Directive();
+      const Directive directive = is_continued ? Directive() : directive_in(after_comments(line, in_comment));
+      const std::string_view comment_end = in_comment ? "*/\n" : "";  // for a line that is replaced
       in_comment = ends_in_comment(line, in_comment);
       is_continued = line.ends_with('\\');
 
@@ -118,12 +132,14 @@ class SourceAssembler {
       // A #line within a branch that is not taken has no effect, so each branch's end repeats it.
       if (directive.name == "endif" || directive.name.starts_with("el")) needs_number = has_included;
       if (directive.name == "include") {
+        text_ += comment_end;
         add_include(directive.rest, file, number);
         text_ += line_directive(number, file);
         has_included = true;
         line = in_comment ? "/*" : "";
       } else if (directive.name == "pragma" && directive.rest.starts_with("once") && depth_ == outer_depth &&
                  !has_guard) {
+        text_ += comment_end;
         text_ += fmt::format("#ifndef ONCE_{0}\n#define ONCE_{0}\n{1}", short_hash(file),
                              line_directive(number, file));
         has_guard = true;

@@ -21,7 +21,7 @@ class ArgumentLoader {
     if (!argument.out.empty()) memory.expected = read_expected(argument, mode);
     settle_size(argument, memory);
     settle_elements(argument, memory);
-    if (!argument.ignore.empty()) memory.ignored = read_mask(argument.ignore, memory.size_bytes);
+    if (!argument.ignore.empty()) memory.ignored = read_mask(argument.ignore, memory);
     if (mode == TestMode::record) memory.expected.reset();
     return memory;
   }
@@ -98,10 +98,12 @@ class ArgumentLoader {
     if (memory.expected) memory.expected = {memory.type, memory.shape, std::move(memory.expected->bytes)};
   }
 
-  std::string read_mask(const std::string& file, std::size_t size_bytes) const {
+  std::string read_mask(const std::string& file, const LoadedMemory& memory) const {
     Array mask = read_array("ignore", file);
-    if (mask.type != ElementType::uint8 || size_bytes % mask.count() != 0)
-      fail("ignore", "it must hold a bool or a uint8 for each element");
+    const std::size_t count = memory.size_bytes / element_info(memory.type).size_bytes;
+    const bool has_first_axes = std::ranges::mismatch(mask.shape, memory.shape).in1 == mask.shape.end();
+    if (mask.type != ElementType::uint8 || (mask.count() != count && !has_first_axes))
+      fail("ignore", fmt::format("it must hold a bool or a uint8 for each of the {} elements", count));
     return std::move(mask.bytes);
   }
 

@@ -4,11 +4,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 
 namespace gpucensus {
 namespace {
+
+// Drivers make different NaNs, but none makes a negative one with a payload. Those are the bits of a small
+// negative integer, as in a struct that is compared as floats, so they must be the same.
+bool are_alike_nans(double given, double expected) {
+  constexpr std::uint64_t kPlainNegativeNan = 0xFFF8'0000'0000'0000;
+  const auto bits = std::bit_cast<std::uint64_t>(expected);
+  if (bits > kPlainNegativeNan) return std::bit_cast<std::uint64_t>(given) == bits;
+  return std::isnan(given) && std::isnan(expected);
+}
 
 template <class T>
 double element_error(T given, T expected) {
@@ -19,7 +29,7 @@ double element_error(T given, T expected) {
   } else {
     const auto one = static_cast<double>(given);
     const auto other = static_cast<double>(expected);
-    if (one == other || (std::isnan(one) && std::isnan(other))) return 0;
+    if (one == other || are_alike_nans(one, other)) return 0;
     return std::isfinite(one - other) ? std::abs(one - other) : std::numeric_limits<double>::infinity();
   }
 }

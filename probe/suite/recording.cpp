@@ -5,6 +5,7 @@
 
 #include "probe/files/files.hpp"
 #include "probe/suite/folder.hpp"
+#include "probe/suite/mismatch.hpp"
 #include "probe/suite/npy.hpp"
 
 namespace gpucensus {
@@ -36,6 +37,18 @@ std::vector<fs::path> files_to_write(const fs::path& folder, const SuiteTest& te
   return files;
 }
 
+// Throws InvalidSuite if the test would fail on a file that an earlier test has just written.
+void require_agreement(const SuiteTest& test, std::size_t index, const Array& given, const fs::path& file) {
+  const auto& argument = std::get<MemoryArgument>(test.args.at(index));
+  if (!argument.ignore.empty()) return;
+  const Array recorded{given.type, given.shape, decode_npy(read_file(file, 2 * kMaxTestBytes)).bytes};
+  if (recorded.bytes.size() == given.bytes.size() &&
+      find_mismatches(given, recorded, argument.tolerance.value_or(default_tolerance(recorded))).count == 0)
+    return;
+  throw InvalidSuite(test, fmt::format("args[{}].out: an earlier test recorded another output as '{}'", index,
+                                       argument.out));
+}
+
 }  // namespace
 
 Recording::Recording(Suite suite, bool replace) : suite_(std::move(suite)) {
@@ -55,7 +68,11 @@ void Recording::run(ReplayOptions options, const OnRecorded& on_recorded) const 
     for (const auto& [index, array] : outcome.outputs) {
       const std::string& name = std::get<MemoryArgument>(test.args.at(index)).out;
       const fs::path file = path_within(suite_.folder, name);
-      if (outcome.result.status != Status::ok || unwritten.erase(file) == 0) continue;
+      if (outcome.result.status != Status::ok || !wanted_.contains(file)) continue;
+      if (unwritten.erase(file) == 0) {
+        require_agreement(test, index, array, file);
+        continue;
+      }
       fs::create_directories(file.parent_path());
       write_file(file, encode_npy(array));
       written.push_back(name);

@@ -18,8 +18,8 @@ class Recording {
   using OnRecorded =
       std::function<void(const Device&, const TestOutcome&, const std::vector<std::string>& written)>;
 
-  // Where tests share a file, the first that passes writes it. Throws InvalidSuite, and what replay_suite
-  // throws.
+  // Where tests share a file, the first that passes writes it, and the others must agree. Throws
+  // InvalidSuite, and what replay_suite throws.
   void run(ReplayOptions options, const OnRecorded& on_recorded) const;
 
  private:

@@ -73,6 +73,19 @@ class KernelRun {
         fmt::format("args[{}]{}: {}\n", index, file.empty() ? "" : " (" + file + ')', text);
   }
 
+  // Whether the kernel changed a part of the memory that no argument's window gave it.
+  bool wrote_outside_windows(std::size_t index, const std::string& given) const {
+    std::vector<std::optional<BufferWindow>> windows{described(index).window};
+    for (const TestArgument& argument : loaded_.test.args) {
+      const auto* alias = std::get_if<AliasArgument>(&argument);
+      if (alias != nullptr && alias->same_as == index) windows.push_back(alias->window);
+    }
+    if (std::ranges::count(windows, std::optional<BufferWindow>()) != 0) return false;
+    std::string allowed(memory_.at(index).initial());
+    for (const auto& window : windows) given.copy(&allowed[window->offset], window->size, window->offset);
+    return allowed != given;
+  }
+
   // Launches once on fresh memory. If the outputs are wrong, it makes that the result and returns false.
   bool check() {
     for (auto& [index, memory] : memory_) memory.reset();
@@ -86,6 +99,10 @@ class KernelRun {
         changed_.push_back(&memory);
       if (const std::string overrun = memory.overrun(); !overrun.empty()) {
         explain(index, overrun);
+        outcome_.overran = true;
+      }
+      if (wrote_outside_windows(index, given.bytes)) {
+        explain(index, "the kernel wrote outside its window");
         outcome_.overran = true;
       }
       if (argument.out.empty()) continue;

@@ -92,6 +92,28 @@ describe("running", { concurrency: 2 }, () => {
     assert.deepEqual(readFloats(machine.path("kept/device0/t0.arg1.npy")), [2, 3, 4, 5]);
   });
 
+  it("catches a write outside a window, and a wrong negative integer among floats", async (t) => {
+    const windowed = (by) => ({ kernel: "shifted", global: [4], args: [{ in: "wide.npy" }, { dtype: "float32", shape: [8], window: [0, 16] }, { int: by }] });
+    const copy = (out) => ({ kernel: "shifted", global: [4], args: [{ in: "mixed.npy" }, { out }, { int: 0 }] });
+    const words = (...values) => npy("<f4", 4, Int32Array.from(values));
+    const { all, err } = await start(t).own([windowed(0), windowed(1), copy("same.npy"), copy("other.npy")], {
+      "wide.npy": floats(1, 2, 3, 4, 5, 6, 7, 8),
+      "mixed.npy": words(0x7fffffff, -2, 0, 0),
+      "same.npy": words(0xffc00000, -2, 0, 0),
+      "other.npy": words(0xffc00000, -3, 0, 0),
+    });
+    assert.deepEqual(all, ["ok", "wrong", "ok", "wrong"], err);
+    assert.match(err, /args\[1\]: the kernel wrote outside its window/);
+  });
+
+  it("follows an include that comes after a comment, and a file that includes itself", async (t) => {
+    const { all, err } = await start(t).own([ADD], {
+      "own.cl": '#ifndef T\n/* a */ /**/ #include "type.h"\n/* b\n*/ #include "own.cl"\n#else\nkernel void add(global const T* a, global T* b, T n) { b[get_global_id(0)] = a[get_global_id(0)] + n; }\n#endif',
+      "type.h": "#define T float",
+    });
+    assert.deepEqual(all, ["ok"], err);
+  });
+
   it("shows a build log with the user's files and lines, and keeps it out of the report", async (t) => {
     const { own } = start(t);
     const { all, err, out } = await own([{ options: "-I inc" }], {
@@ -160,6 +182,7 @@ describe("a mistake is a usage error that names the test and the field", { concu
     [withArg(0, { in: "link.npy" }), /args\[0\].in: .* leaves/],
     [withArg(0, { in: "short.npy" }), /args\[0\].in: .*do not fit its shape/],
     [withArg(0, { in: "double.npy" }), /args\[0\]: the kernel takes float\*, and the file holds float64/],
+    [withArg(1, { out: "b.npy", ignore: "two.npy" }), /args\[1\].ignore: .* each of the 4 elements/],
     [withArg(0, { same_as: 2 }), /args\[0\].same_as: /],
     [withArg(0, { same_as: 1, window: [8, 16] }), /args\[0\].window: /],
     [withArg(0, { long: 1 }), /args\[0\]: the kernel takes a buffer/],
@@ -173,6 +196,7 @@ describe("a mistake is a usage error that names the test and the field", { concu
         ...FILES,
         "short.npy": FILES["a.npy"].subarray(0, -1),
         "double.npy": npy("<f8", 4, new Float64Array(4)),
+        "two.npy": npy("|b1", 2, Uint8Array.of(1, 0)),
         "lacking.cl": '#ifndef GUARD\n#include "gone.h"\n#endif',
       });
       symlinkSync(machine.put("outside.npy", FILES["a.npy"]), machine.path("own/link.npy"));
@@ -197,6 +221,15 @@ describe("suite", { concurrency: 2 }, () => {
     assert.deepEqual([await record("--force"), firsts()], [1, [11, 2]]);
     machine.drive({});
     assert.deepEqual([await record("--force"), firsts()], [0, [11, 11]]);
+  });
+
+  it("refuses to record one file from two tests that disagree", async (t) => {
+    const { machine } = start(t);
+    const adding = (float) => add({ in: "a.npy" }, { out: "c.npy", dtype: "float32", shape: [4] }, { float });
+    const suite = ownSuite(machine, [adding(1), adding(1), adding(2)], FILES);
+    const { code, err } = await machine.run(["suite", "record", suite, "--api=opencl"]);
+    assert.equal(code, 2);
+    assert.match(err, /test 't2': args\[1\].out: an earlier test recorded another output/);
   });
 
   it("publishes names and digests alone, and a digest follows all that makes up a test", async (t) => {
