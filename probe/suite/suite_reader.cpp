@@ -40,7 +40,7 @@ std::string read_suite_name(const SuiteField& field) {
 
 ImageLayout read_image_layout(const SuiteField& field) {
   field.allow_keys({"type", "order", "channel", "size"});
-  const ImageTerm& type = read_row(field.at("type"), kImageTypes, &ImageTerm::name);
+  const ImageTerm type = read_row(field.at("type"), kImageTypes, &ImageTerm::name);
   return {type.code, read_row(field.at("order"), kChannelOrders, &ImageTerm::name).code,
           read_row(field.at("channel"), kChannelTypes, &ImageTerm::name).code,
           read_sides(field.at("size"), type.count, type.count)};

@@ -108,7 +108,7 @@ Description describe_missing_runtime(const Report& report, const Runtime& runtim
   return d;
 }
 
-const Description& typical_description(std::vector<const Description*> all) {
+const Description* typical_description(std::vector<const Description*> all) {
   keep_commonest(all, &Description::runtime);
   keep_commonest(all, [](const Description& d) { return TraitsKey{d}; });
   keep_commonest(all, &Description::compute_units);
@@ -130,7 +130,7 @@ const Description& typical_description(std::vector<const Description*> all) {
   std::erase_if(all, [&](const Description* d) { return d->memory_bytes != memory; });
   keep_commonest(all, &Description::clock_mhz);
   keep_commonest(all, &Description::unit_properties);
-  return *all.front();
+  return all.front();
 }
 
 }  // namespace gpucensus

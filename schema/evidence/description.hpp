@@ -53,6 +53,6 @@ Description describe_missing_runtime(const Report& report, const Runtime& runtim
 
 // The description that agrees most with the others. It is always one of them, never a blend.
 // Where they are evenly split, the earlier one in the list wins.
-const Description& typical_description(std::vector<const Description*> all);
+const Description* typical_description(std::vector<const Description*> all);
 
 }  // namespace gpucensus

@@ -142,7 +142,7 @@ void add_description(Evidence& evidence, std::span<const Voter> voters, const Lo
 
   std::vector<const Description*> descriptions;
   for (const RunHeader* offer : offers) descriptions.push_back(&load(*offer).description);
-  const Description& typical = typical_description(descriptions);
+  const Description& typical = *typical_description(descriptions);
   const RunHeader& source = *offers[std::ranges::find(descriptions, &typical) - descriptions.begin()];
   evidence.description = typical;
   evidence.source = {source.report_id, source.device};

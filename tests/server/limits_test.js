@@ -27,7 +27,7 @@ test("refused and withdrawn reports keep no memory", { skip: skipUnderSanitizers
   assert.ok(mebibytes() - settled < 30, `${settled} MiB became ${mebibytes()}`);
 });
 
-test("rules that cost too much are refused, and other requests do not queue behind them", async (t) => {
+test("costly rules are refused, and other requests do not queue behind them", { skip: skipUnderSanitizers }, async (t) => {
   const registry = await serve(t);
   const extensions = { CL_DEVICE_EXTENSIONS: "a".repeat(16000) };
   await Promise.all(

@@ -5,9 +5,9 @@ import { readFileSync } from "node:fs";
 import http from "node:http";
 import { buffer, text } from "node:stream/consumers";
 
-// Under a sanitizer, memory is no measure of the product's and cannot be capped. This is a `skip` option for
-// the tests that do either.
-export const skipUnderSanitizers = process.env.GPUCENSUS_SANITIZER ? "a sanitizer needs memory of its own" : false;
+// Under a sanitizer, memory and processor time are no measure of the product's, and memory cannot be capped.
+// This is a `skip` option for the tests that depend on them.
+export const skipUnderSanitizers = process.env.GPUCENSUS_SANITIZER ? "a sanitizer takes memory and time" : false;
 
 // A test may expect a program to fail, or may kill it and ignore its log, so a report fails the whole file.
 function failOnSanitizerReport(log) {
