@@ -69,8 +69,8 @@ std::string NumericType::name() const {
 const std::vector<NumericType>& NumericType::all() {
   static const std::vector<NumericType> types = [] {
     std::vector<NumericType> list;
-    for (const ElementInfo& element : kElementTypes) {
-      for (const std::size_t length : {1, 2, 3, 4, 8, 16}) list.push_back({element.type, length});
+    for (const ElementInfo& info : kElementTypes) {
+      for (const std::size_t lanes : {1, 2, 3, 4, 8, 16}) list.push_back({info.type, lanes});
     }
     return list;
   }();
