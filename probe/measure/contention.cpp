@@ -29,7 +29,7 @@ std::optional<Seconds> idle_or_own_time(pid_t process) {
   for (std::string line; std::getline(counters, line) && line.starts_with("cpu");) {
     if (line.starts_with("cpu ")) continue;  // the sum over all cores
     std::istringstream fields(line.substr(3));
-    std::uint64_t core = 0;
+    std::size_t core = 0;
     std::uint64_t busy = 0;
     std::uint64_t idle = 0;
     std::uint64_t waiting_for_disk = 0;
